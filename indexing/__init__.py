@@ -1,0 +1,1 @@
+"""Text in, searchable index out."""

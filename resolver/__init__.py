@@ -1,0 +1,1 @@
+"""An offline English pronoun resolver that shows the sentences it reasoned from."""

@@ -1,0 +1,27 @@
+"""Where models and default indexes live."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+
+def home() -> Path:
+    """`PRECEDENT_HOME`, or the platform's data folder."""
+    return Path(os.environ.get("PRECEDENT_HOME") or platformdirs.user_data_dir("precedent"))
+
+
+def own_index() -> Path:
+    """Where `index build` writes when no folder is named."""
+    return Path(os.environ.get("PRECEDENT_INDEX") or home() / "index")
+
+
+def starter_index() -> Path:
+    """The index of WordNet's usage examples that `setup` builds."""
+    return home() / "starter-index"
+
+
+def default_index() -> Path:
+    """`PRECEDENT_INDEX`, then the user's own index, then the starter index."""
+    own = own_index()
+    return own if os.environ.get("PRECEDENT_INDEX") or own.exists() else starter_index()
