@@ -1,0 +1,1 @@
+"""From a parse to mentions, roles, agreement and binding."""

@@ -1,0 +1,87 @@
+"""Check a caller's text, pronoun and candidates, and turn them into a `Question`."""
+
+import re
+from collections.abc import Sequence
+
+from indexing.errors import InputError
+from resolver.results import Question, Span
+
+MAX_CHARACTERS = 5_000_000
+MAX_CANDIDATES = 100
+MAX_CANDIDATE_CHARACTERS = 1_000
+
+Place = Sequence[int] | str
+
+
+def check_text(text: object) -> str:
+    """Return `text` if it is a string within the size limit."""
+    if not isinstance(text, str):
+        raise InputError(f"the text must be a string, not {type(text).__name__}")
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(
+            f"the text has {len(text):,} characters and the limit is {MAX_CHARACTERS:,}: split it"
+        )
+    return text
+
+
+def occurrences(text: str, words: str) -> list[Span]:
+    """Where `words` stand in `text` as whole words: with their own case if anywhere, else with any."""
+    pattern = r"(?<!\w)" + r"\s+".join(map(re.escape, words.split())) + r"(?!\w)"
+    matches = list(re.finditer(pattern, text)) or list(re.finditer(pattern, text, re.IGNORECASE))
+    return [Span.of(text, *match.span()) for match in matches]
+
+
+def _span(text: str, place: object, what: str) -> tuple[int, int]:
+    if not (isinstance(place, Sequence) and len(place) == 2 and all(type(n) is int for n in place)):
+        raise InputError(f"{what} must be a string or two offsets [start, end], not {place!r:.60}")
+    start, end = place
+    if not 0 <= start < end <= len(text):
+        raise InputError(f"{what} [{start}, {end}] is not a span of the text ({len(text)} characters)")
+    if text[start:end].isspace():
+        raise InputError(f"{what} [{start}, {end}] holds only white space")
+    return start, end
+
+
+def locate_pronoun(text: str, pronoun: Place) -> tuple[int, int]:
+    """The offsets of a pronoun given as a span, or as a word that the text has exactly once."""
+    if not isinstance(pronoun, str):
+        return _span(text, pronoun, "the pronoun")
+    found = [span.offsets() for span in occurrences(text, pronoun)] if pronoun.strip() else []
+    if not found:
+        raise InputError(f"the pronoun {pronoun!r:.60} is not a word of the text")
+    if len(found) > 1:
+        places = ", ".join(map(str, found[:5]))
+        raise InputError(
+            f"the pronoun {pronoun!r:.60} occurs {len(found)} times: give its offsets ({places})"
+        )
+    return _span(text, found[0], "the pronoun")
+
+
+def _candidate(text: str, place: Place, start: int, end: int) -> Span:
+    if not isinstance(place, str):
+        span = Span.of(text, *_span(text, place, "a candidate"))
+    elif not place.strip():
+        raise InputError("a candidate is empty")
+    else:
+        span = Span(None, None, place)
+    if len(span.text) > MAX_CANDIDATE_CHARACTERS:
+        raise InputError(f"a candidate is longer than the limit of {MAX_CANDIDATE_CHARACTERS:,} characters")
+    if span.start is not None:
+        return span
+    found = occurrences(text, span.text)
+    before = [other for other in found if (other.end or 0) <= start]
+    after = [other for other in found if (other.start or 0) >= end]
+    return before[-1] if before else after[0] if after else span
+
+
+def make_question(
+    text: str, pronoun: Place, candidates: Sequence[Place], allow_none: bool = False
+) -> Question:
+    """A checked question. A string candidate is placed at its nearest mention, preferably an earlier one."""
+    start, end = locate_pronoun(check_text(text), pronoun)
+    if isinstance(candidates, str) or not isinstance(candidates, Sequence) or len(candidates) < 2:
+        raise InputError("the candidates must be a list of two or more spans or strings")
+    if len(candidates) > MAX_CANDIDATES:
+        raise InputError(f"there are {len(candidates):,} candidates and the limit is {MAX_CANDIDATES}")
+    spans = tuple(_candidate(text, place, start, end) for place in candidates)
+    return Question(text, start, end, spans, allow_none)
