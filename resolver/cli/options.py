@@ -1,0 +1,138 @@
+"""How a command is declared, and the options that several commands share."""
+
+import argparse
+import textwrap
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
+
+from indexing.errors import InputError
+
+if TYPE_CHECKING:
+    from resolver.api import Resolver
+
+Commands: TypeAlias = "argparse._SubParsersAction[Any]"
+
+
+class Parser(argparse.ArgumentParser):
+    """A parser that keeps the layout of its examples and reports a mistake in one line."""
+
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(formatter_class=argparse.RawDescriptionHelpFormatter, allow_abbrev=False, **settings)
+
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message} (see `{self.prog} --help`)")
+
+
+def add_command(
+    commands: Commands,
+    name: str,
+    run: Callable[[argparse.Namespace], int | None],
+    summary: str,
+    examples: Sequence[str],
+) -> argparse.ArgumentParser:
+    """Add a subcommand. `run` returns the exit status, or None for 0; each example follows `precedent`."""
+    parser = commands.add_parser(
+        name,
+        help=summary,
+        description=textwrap.fill(f"{summary[0].upper()}{summary[1:]}.", 78),
+        epilog="\n".join(["examples:", *(f"  precedent {example}" for example in examples)]),
+    )
+    parser.set_defaults(run=run)
+    return parser
+
+
+def positive_integer(text: str) -> int:
+    """An argument that counts something."""
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def probability(text: str) -> float:
+    """An argument between 0 and 1."""
+    if not 0 <= float(text) <= 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not between 0 and 1")
+    return float(text)
+
+
+def add_index(parser: argparse.ArgumentParser) -> None:
+    """`--index`, which is None unless given."""
+    parser.add_argument(
+        "--index",
+        type=Path,
+        metavar="DIR",
+        help="the index (default: PRECEDENT_INDEX, then your own index, then the starter index)",
+    )
+
+
+def add_format(parser: argparse.ArgumentParser, formats: Sequence[str] = ("text", "json")) -> None:
+    """`--format`, whose default is the first of `formats`."""
+    parser.add_argument("--format", choices=formats, default=formats[0], help="default: %(default)s")
+
+
+def add_output(parser: argparse.ArgumentParser) -> None:
+    """`--output`, for `output.open_output`."""
+    parser.add_argument("--output", type=Path, metavar="PATH", help="write here instead of standard output")
+
+
+def add_encoding(parser: argparse.ArgumentParser) -> None:
+    """`--encoding`."""
+    parser.add_argument(
+        "--encoding", default="utf-8", metavar="NAME", help="of the input, such as cp1252 (default: utf-8)"
+    )
+
+
+def add_text_field(parser: argparse.ArgumentParser) -> None:
+    """`--text-field`."""
+    parser.add_argument(
+        "--text-field", default="text", metavar="NAME", help="the field that holds the text (default: text)"
+    )
+
+
+def add_reader(parser: argparse.ArgumentParser) -> None:
+    """`--reader`."""
+    parser.add_argument(
+        "--reader", choices=("large", "base"), default="large", help="the language model (default: large)"
+    )
+
+
+def add_resolver(parser: argparse.ArgumentParser) -> None:
+    """The options that `make_resolver` reads."""
+    from resolver.methods import METHODS
+
+    parser.add_argument(
+        "--method",
+        choices=list(METHODS),
+        default="hybrid",
+        metavar="M",
+        help="%(choices)s (default: %(default)s)",
+    )
+    add_index(parser)
+    add_reader(parser)
+    parser.add_argument(
+        "--min-confidence", type=probability, default=0.0, metavar="P", help="abstain below this confidence"
+    )
+    parser.add_argument(
+        "--replace-confidence",
+        type=probability,
+        metavar="P",
+        help="in the resolved text, leave a pronoun alone below this confidence",
+    )
+
+
+def make_resolver(arguments: argparse.Namespace) -> "Resolver":
+    """The resolver that the options of `add_resolver` describe."""
+    from resolver.api import Resolver
+    from resolver.cli.output import warn
+
+    resolver = Resolver(
+        arguments.method,
+        arguments.index,
+        min_confidence=arguments.min_confidence,
+        replace_confidence=arguments.replace_confidence,
+        reader=arguments.reader,
+    )
+    if resolver.uses_starter_index:
+        warn("using the small starter index; for a real one, run `precedent index build SOURCE`")
+    return resolver

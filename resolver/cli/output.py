@@ -1,0 +1,85 @@
+"""Where results and messages go, and how text from users and corpora is kept from steering a terminal."""
+
+import json
+import os
+import re
+import shutil
+import sys
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TextIO
+
+from indexing.errors import InputError
+
+# Control characters other than tab and line ends, lone surrogates, and the marks that reorder a line.
+_UNSAFE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]|\r(?!\n)")
+_BREAKS = re.compile("[\t\r\n\u2028\u2029]+")
+
+
+def _escape(match: re.Match[str]) -> str:
+    return f"\\u{ord(match[0]):04x}"
+
+
+def harmless(text: str) -> str:
+    """`text` with its lines kept, and anything that a terminal would obey written as an escape."""
+    return _UNSAFE.sub(_escape, text)
+
+
+def printable(text: str) -> str:
+    """`text` as one harmless line."""
+    return harmless(_BREAKS.sub(" ", text))
+
+
+def json_line(value: object) -> str:
+    """`value` as one line of JSON, without a line end, that is harmless on a terminal."""
+    return _BREAKS.sub(
+        lambda match: json.dumps(match[0])[1:-1], harmless(json.dumps(value, ensure_ascii=False))
+    )
+
+
+def warn(message: str) -> None:
+    """Say one line on standard error."""
+    print(f"precedent: {printable(message)}", file=sys.stderr)
+
+
+def check_not_input(path: Path, inputs: Iterable[Path]) -> None:
+    """Refuse to write to `path` if it is one of `inputs` under any name."""
+    if path.is_file() and any(other.exists() and path.samefile(other) for other in inputs):
+        raise InputError(f"{path} is an input and would be overwritten: choose another output")
+
+
+def _open(path: Path) -> TextIO:
+    return path.open("w", encoding="utf-8", errors="backslashreplace", newline="")
+
+
+@contextmanager
+def open_output(path: Path | None, inputs: Iterable[Path] = ()) -> Iterator[TextIO]:
+    """Standard output, or a UTF-8 file that appears only once it is complete and is none of `inputs`."""
+    if path is None or str(path) == "-":
+        yield sys.stdout
+        return
+    check_not_input(path, inputs)
+    if path.is_dir():
+        raise InputError(f"{path} is a folder: name a file to write")
+    if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
+        with _open(path) as stream:
+            yield stream
+        return
+    target = path.resolve()
+    partial = target.with_name(f".precedent-{uuid.uuid4().hex}.partial")
+    try:
+        stream = _open(partial)
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from error
+    try:
+        with stream:
+            if target.exists():
+                shutil.copymode(target, partial)
+            yield stream
+            stream.flush()
+            os.fsync(stream.fileno())
+        partial.replace(target)
+    finally:
+        partial.unlink(missing_ok=True)

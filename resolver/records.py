@@ -1,0 +1,72 @@
+"""JSON Lines records: a text, perhaps a question about it, and whatever other fields the user keeps."""
+
+import json
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TextIO
+
+from indexing.errors import InputError
+from resolver.results import Question
+from resolver.syntax.questions import check_text, make_question
+
+MAX_RECORD_CHARACTERS = 64_000_000
+
+
+@dataclass(frozen=True)
+class Record:
+    """One input. `where` names its file and line, and `fields` holds everything that it came with."""
+
+    id: Any
+    text: str
+    where: str
+    question: Question | None = None
+    fields: Mapping[str, Any] = field(default_factory=dict)
+
+
+def _fields(line: str) -> dict[str, Any]:
+    try:
+        fields = json.loads(line)
+    except json.JSONDecodeError as error:
+        raise InputError(f"not one JSON object a line ({error.msg}, column {error.colno})") from error
+    except (RecursionError, ValueError) as error:
+        raise InputError("the JSON is nested too deeply or holds too long a number") from error
+    if not isinstance(fields, dict):
+        raise InputError(f"a record must be a JSON object, one a line, not a {type(fields).__name__}")
+    return fields
+
+
+def _question(text: str, fields: Mapping[str, Any]) -> Question | None:
+    pronoun, candidates = fields.get("pronoun"), fields.get("candidates")
+    if pronoun is None and candidates is None:
+        return None
+    if pronoun is None or candidates is None:
+        raise InputError('give both "pronoun" and "candidates", or neither')
+    allow_none = fields.get("allow_none")
+    if not isinstance(allow_none, bool | None):
+        raise InputError('"allow_none" must be true or false')
+    return make_question(text, pronoun, candidates, bool(allow_none))
+
+
+def _record(line: str, where: str, number: int, text_field: str) -> Record:
+    if len(line) > MAX_RECORD_CHARACTERS:
+        raise InputError(f"the record is longer than the limit of {MAX_RECORD_CHARACTERS:,} characters")
+    fields = _fields(line)
+    if text_field not in fields:
+        raise InputError(
+            f"no field {text_field!r} among {list(fields)!r:.200}: name the text's field with --text-field"
+        )
+    text = check_text(fields[text_field])
+    return Record(fields.get("id", number), text, where, _question(text, fields), fields)
+
+
+def read_records(stream: TextIO, name: str, text_field: str = "text") -> Iterator[Record]:
+    """The records of an open JSON Lines file. One without an `id` gets its line number."""
+    for number, line in enumerate(iter(lambda: stream.readline(MAX_RECORD_CHARACTERS + 1), ""), 1):
+        if line.isspace() and len(line) <= MAX_RECORD_CHARACTERS:
+            continue
+        where = f"{name}, line {number}"
+        try:
+            record = _record(line, where, number, text_field)
+        except InputError as error:
+            raise InputError(f"{where}: {error}") from error
+        yield record
