@@ -1,15 +1,13 @@
 """JSON Lines records: a text, perhaps a question about it, and whatever other fields the user keeps."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TextIO
+from typing import Any
 
 from indexing.errors import InputError
 from resolver.results import Question
 from resolver.syntax.questions import check_text, make_question
-
-MAX_RECORD_CHARACTERS = 64_000_000
 
 
 @dataclass(frozen=True)
@@ -48,8 +46,6 @@ def _question(text: str, fields: Mapping[str, Any]) -> Question | None:
 
 
 def _record(line: str, where: str, number: int, text_field: str) -> Record:
-    if len(line) > MAX_RECORD_CHARACTERS:
-        raise InputError(f"the record is longer than the limit of {MAX_RECORD_CHARACTERS:,} characters")
     fields = _fields(line)
     if text_field not in fields:
         raise InputError(
@@ -59,10 +55,10 @@ def _record(line: str, where: str, number: int, text_field: str) -> Record:
     return Record(fields.get("id", number), text, where, _question(text, fields), fields)
 
 
-def read_records(stream: TextIO, name: str, text_field: str = "text") -> Iterator[Record]:
-    """The records of an open JSON Lines file. One without an `id` gets its line number."""
-    for number, line in enumerate(iter(lambda: stream.readline(MAX_RECORD_CHARACTERS + 1), ""), 1):
-        if line.isspace() and len(line) <= MAX_RECORD_CHARACTERS:
+def read_records(lines: Iterable[str], name: str, text_field: str = "text") -> Iterator[Record]:
+    """The records in the lines of a file. One without an `id` gets its line number."""
+    for number, line in enumerate(lines, 1):
+        if not line.strip():
             continue
         where = f"{name}, line {number}"
         try:
