@@ -1,10 +1,10 @@
 """Read a benchmark file, whose format is recognised from its content."""
 
-import gzip
 import re
 from pathlib import Path
 
 from indexing.errors import InputError
+from resolver.evaluation.files import read_text
 from resolver.evaluation.items import Item, twin_groups
 from resolver.evaluation.readers import dpr, gap, json_lines, winobias, wsc
 
@@ -20,13 +20,6 @@ PARSERS = {
 }
 
 
-def read_text(path: str | Path, encoding: str | None = None) -> str:
-    """The whole text of a file."""
-    data = Path(path).read_bytes()
-    data = gzip.decompress(data) if data[:2] == b"\x1f\x8b" else data
-    return data.decode(encoding or "utf-8-sig")
-
-
 def recognise(text: str) -> str:
     """The name of the text's format."""
     first = text.lstrip().partition("\n")[0]
@@ -39,7 +32,7 @@ def recognise(text: str) -> str:
     return "winobias" if re.match(r"\d+\s.*\[", first) else "dpr"
 
 
-def read_questions(path: str | Path, encoding: str | None = None) -> list[Item]:
+def read_questions(path: str | Path, encoding: str = "utf-8") -> list[Item]:
     """The items of a DPR, WSC, WinoGrande, GAP, WinoBias or JSON Lines file, in its order."""
     text = read_text(path, encoding)
     items = PARSERS[recognise(text)](text, str(path))

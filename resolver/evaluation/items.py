@@ -1,10 +1,8 @@
 """A benchmark question with its answer, and the groups of twins that questions form."""
 
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from indexing.errors import InputError
 from resolver.results import Question
 
 
@@ -29,17 +27,3 @@ def twin_groups(items: Iterable[Item]) -> dict[str, list[Item]]:
     for item in items:
         groups.setdefault(item.group, []).append(item)
     return groups
-
-
-@contextmanager
-def at_line(name: str, number: int) -> Iterator[None]:
-    """Put the file and line in front of any complaint about the input."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{name}, line {number}: {error}") from None
-
-
-def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
-    """The lines, counted from 1. Only a line feed ends one: sentences may hold other separators."""
-    return enumerate(text.split("\n"), 1)

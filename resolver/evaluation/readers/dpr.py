@@ -1,7 +1,8 @@
 """Definite Pronoun Resolution (Rahman and Ng 2012): sentence, target, candidates and answer, a line each."""
 
 from indexing.errors import InputError
-from resolver.evaluation.items import Item, at_line, numbered_lines
+from resolver.evaluation.files import at_line, numbered_lines
+from resolver.evaluation.items import Item
 from resolver.syntax.questions import make_question, occurrences
 
 

@@ -1,7 +1,8 @@
 """Gendered Ambiguous Pronouns (Webster, Recasens, Axelrod and Baldridge 2018), tab-separated."""
 
 from indexing.errors import InputError
-from resolver.evaluation.items import Item, at_line, numbered_lines
+from resolver.evaluation.files import at_line, numbered_lines
+from resolver.evaluation.items import Item
 from resolver.syntax.questions import make_question
 
 COLUMNS = ("ID", "Text", "Pronoun", "Pronoun-offset", "A", "A-offset", "A-coref", "B", "B-offset", "B-coref")

@@ -4,7 +4,8 @@ import json
 from typing import Any
 
 from indexing.errors import InputError
-from resolver.evaluation.items import Item, at_line, numbered_lines
+from resolver.evaluation.files import at_line, numbered_lines
+from resolver.evaluation.items import Item
 from resolver.results import Question
 from resolver.syntax.questions import check_text, make_question
 

@@ -3,7 +3,8 @@
 import re
 
 from indexing.errors import InputError
-from resolver.evaluation.items import Item, at_line, numbered_lines
+from resolver.evaluation.files import at_line, numbered_lines
+from resolver.evaluation.items import Item
 from resolver.evaluation.readers.gap import GENDERS
 from resolver.syntax.questions import make_question
 

@@ -6,7 +6,8 @@ from itertools import combinations
 from xml.etree import ElementTree
 
 from indexing.errors import InputError
-from resolver.evaluation.items import Item, at_line
+from resolver.evaluation.files import at_line
+from resolver.evaluation.items import Item
 from resolver.syntax.questions import make_question
 
 WSC273 = 273
@@ -32,10 +33,10 @@ def _item(schema: ElementTree.Element, id_: str) -> Item:
 
 
 def _likeness(first: Item, second: Item) -> float:
-    """The share of words in common, with the pronoun's place counted as a word."""
-    a, b = (
-        {*re.findall(r"\w+", item.question.text.lower()), item.question.start} for item in (first, second)
-    )
+    """The share of words in common. Twins differ in a word, so one text asked about twice has none."""
+    if first.question.text == second.question.text:
+        return 0.0
+    a, b = (set(re.findall(r"\w+", item.question.text.lower())) for item in (first, second))
     return len(a & b) / len(a | b)
 
 

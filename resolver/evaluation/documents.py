@@ -1,0 +1,108 @@
+"""A tokenised document with its coreference chains, and the way between its tokens and offsets."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from resolver.results import Resolution, Span
+
+Mention = tuple[int, int]
+"""The first token and the one after the last, counted through the document."""
+Clusters = tuple[tuple[Mention, ...], ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    """Words, the white space after each (`gaps`), and the chains in order of first mention.
+
+    `heads` holds each word's syntactic head (itself for a root) and `expletives` the words labelled
+    `expl`; both are None without syntax. `marks_singletons` says whether the file annotates entities
+    that are mentioned once. `comments` holds each sentence's `# key = value` lines and `labels` each
+    mention's fields. `lines` is the document as it was read, and `word_lines` each word's place in it.
+    """
+
+    name: str
+    words: tuple[str, ...]
+    gaps: tuple[str, ...]
+    sentence_starts: tuple[int, ...]
+    clusters: Clusters = ()
+    part: int = 0
+    genre: str = ""
+    heads: tuple[int, ...] | None = None
+    expletives: frozenset[int] | None = None
+    marks_singletons: bool = True
+    comments: tuple[Mapping[str, str], ...] = ()
+    labels: Mapping[Mention, Mapping[str, str]] = field(default_factory=dict)
+    format: str = ""
+    lines: tuple[str, ...] = ()
+    word_lines: tuple[int, ...] = ()
+
+    @cached_property
+    def text(self) -> str:
+        """The running text, with a blank line between paragraphs."""
+        return "".join(word + gap for word, gap in zip(self.words, self.gaps, strict=True))
+
+    @cached_property
+    def offsets(self) -> "Offsets":
+        """Where the words stand in `text`."""
+        return Offsets(self.words, self.text)
+
+    @property
+    def spaces(self) -> list[bool]:
+        """Whether white space follows each word."""
+        return [bool(gap) for gap in self.gaps]
+
+    @property
+    def sentences(self) -> list[tuple[int, int]]:
+        """Each sentence's first token and the one after its last."""
+        return list(zip(self.sentence_starts, [*self.sentence_starts[1:], len(self.words)], strict=False))
+
+    @property
+    def mentions(self) -> list[Mention]:
+        """All mentions, in text order."""
+        return sorted(mention for cluster in self.clusters for mention in cluster)
+
+
+class Offsets:
+    """The places of words in a text that holds them in order, with any white space between them."""
+
+    def __init__(self, words: Sequence[str], text: str) -> None:
+        self.starts: list[int] = []
+        self.ends: list[int] = []
+        for word in words:
+            self.starts.append(text.index(word, self.ends[-1] if self.ends else 0))
+            self.ends.append(self.starts[-1] + len(word))
+
+    def characters(self, mention: Mention) -> tuple[int, int]:
+        """The offsets of a run of tokens."""
+        return self.starts[mention[0]], self.ends[mention[1] - 1]
+
+    def tokens(self, span: Span) -> Mention | None:
+        """The tokens that a span touches, if any."""
+        if span.start is None or span.end is None:
+            return None
+        first, end = bisect_right(self.ends, span.start), bisect_left(self.starts, span.end)
+        return (first, end) if first < end else None
+
+    def clusters(self, resolution: Resolution, singletons: bool = True) -> Clusters:
+        """A resolution's chains as tokens."""
+        chains = [*resolution.clusters, *((span,) for span in resolution.singletons)]
+        found = distinct([mention for span in chain if (mention := self.tokens(span))] for chain in chains)
+        return found if singletons else without_singletons(found)
+
+
+def distinct(clusters: Iterable[Iterable[Mention]]) -> Clusters:
+    """The chains with each span once, in the first chain that has it, as the reference scorer counts it."""
+    seen: set[Mention] = set()
+    kept = []
+    for cluster in clusters:
+        if fresh := set(cluster) - seen:
+            seen |= fresh
+            kept.append(tuple(sorted(fresh)))
+    return tuple(sorted(kept))
+
+
+def without_singletons(clusters: Clusters) -> Clusters:
+    """The chains of two mentions or more."""
+    return tuple(cluster for cluster in clusters if len(cluster) > 1)

@@ -1,0 +1,31 @@
+"""A benchmark file's text and lines, and complaints that name the line."""
+
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from indexing import textfiles
+from indexing.errors import InputError
+
+MAX_FILE_CHARACTERS = 500_000_000
+
+
+def read_text(path: str | Path, encoding: str = "utf-8") -> str:
+    """The whole text, with every line ending in a line feed."""
+    text = textfiles.read_text(path, encoding, limit=MAX_FILE_CHARACTERS)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
+    """The lines, counted from 1. Only a line feed ends one: sentences may hold other separators."""
+    return enumerate((match[0] for match in re.finditer("^.*", text, re.MULTILINE)), 1)
+
+
+@contextmanager
+def at_line(name: str, number: int) -> Iterator[None]:
+    """Put the file and line in front of any complaint about the input."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{name}, line {number}: {error}") from None
