@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 from indexing.errors import InputError
+from resolver.cli.output import STARTER_NOTICE, warn
 
 if TYPE_CHECKING:
     from resolver.api import Resolver
@@ -124,7 +125,6 @@ def add_resolver(parser: argparse.ArgumentParser) -> None:
 def make_resolver(arguments: argparse.Namespace) -> "Resolver":
     """The resolver that the options of `add_resolver` describe."""
     from resolver.api import Resolver
-    from resolver.cli.output import warn
 
     resolver = Resolver(
         arguments.method,
@@ -134,5 +134,5 @@ def make_resolver(arguments: argparse.Namespace) -> "Resolver":
         reader=arguments.reader,
     )
     if resolver.uses_starter_index:
-        warn("using the small starter index; for a real one, run `precedent index build SOURCE`")
+        warn(STARTER_NOTICE)
     return resolver

@@ -5,14 +5,19 @@ import os
 import re
 import shutil
 import sys
+import time
 import uuid
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
 
 from indexing.errors import InputError
 
+STARTER_NOTICE = "using the small starter index; for a real one, run `precedent index build SOURCE`"
+
+_SECONDS_BETWEEN_LINES = 10
+_CLEAR_LINE = "\r\x1b[K"
 # Control characters other than tab and line ends, lone surrogates, and the marks that reorder a line.
 _UNSAFE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]|\r(?!\n)")
 _BREAKS = re.compile("[\t\r\n\u2028\u2029]+")
@@ -41,7 +46,32 @@ def json_line(value: object) -> str:
 
 def warn(message: str) -> None:
     """Say one line on standard error."""
-    print(f"precedent: {printable(message)}", file=sys.stderr)
+    print(f"{_CLEAR_LINE * sys.stderr.isatty()}precedent: {printable(message)}", file=sys.stderr)
+
+
+@contextmanager
+def progress(announce_steps: bool = True) -> Iterator[Callable[[str], None]]:
+    """Show messages of the form "step: detail" on standard error.
+
+    A terminal gets one line that changes. A log gets a few lines a minute, and one as each step begins.
+    """
+    terminal = sys.stderr.isatty()
+    last_step, last_time = "", time.monotonic()
+
+    def show(message: str) -> None:
+        nonlocal last_step, last_time
+        step = message.partition(":")[0]
+        if terminal:
+            print(_CLEAR_LINE + printable(message), end="", file=sys.stderr, flush=True)
+        elif (announce_steps and step != last_step) or time.monotonic() - last_time > _SECONDS_BETWEEN_LINES:
+            warn(message)
+            last_step, last_time = step, time.monotonic()
+
+    try:
+        yield show
+    finally:
+        if terminal:
+            print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
 
 
 def check_not_input(path: Path, inputs: Iterable[Path]) -> None:
