@@ -1,41 +1,68 @@
 """Read a benchmark file, whose format is recognised from its content."""
 
 import re
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from indexing.errors import InputError
+from indexing.textfiles import display_name
+from resolver.evaluation.conll import document_format, parse_documents
+from resolver.evaluation.documents import Document
 from resolver.evaluation.files import read_text
 from resolver.evaluation.items import Item, twin_groups
 from resolver.evaluation.readers import dpr, gap, json_lines, winobias, wsc
 
-__all__ = ["Item", "read_questions", "read_text", "twin_groups"]
+__all__ = ["Benchmark", "Item", "read_benchmark", "read_questions", "twin_groups"]
 
-PARSERS = {
-    "dpr": dpr.parse,
-    "wsc": wsc.parse,
-    "winogrande": json_lines.parse,
-    "jsonl": json_lines.parse,
-    "gap": gap.parse,
-    "winobias": winobias.parse,
+# How each question format begins, tried in this order, and its parser.
+QUESTION_FORMATS = {
+    "wsc": (r"\s*<[?!\w]", wsc.parse),
+    "winogrande": (r'\s*\{.*"option1"', json_lines.parse_winogrande),
+    "jsonl": (r"\s*(\[\s*)?\{", json_lines.parse),
+    "gap": (r"(?i)\s*(.*\n){0,10}?.*Pronoun.offset", gap.parse),
+    "winobias": (r"\s*\d+\s.*\[", winobias.parse),
+    "dpr": (r"\s*\S.*\n\s*\S.{0,60}\n\s*\S.*,", dpr.parse),
 }
+_OPENING = 1_000_000
 
 
-def recognise(text: str) -> str:
-    """The name of the text's format."""
-    first = text.lstrip().partition("\n")[0]
-    if first.startswith("<"):
-        return "wsc"
-    if first.startswith("{"):
-        return "winogrande" if '"option1"' in first else "jsonl"
-    if "Pronoun-offset" in first:
-        return "gap"
-    return "winobias" if re.match(r"\d+\s.*\[", first) else "dpr"
+@dataclass(frozen=True)
+class Benchmark:
+    """A file's questions or its documents. `name` has no folder, so that reports are the same anywhere."""
+
+    name: str
+    format: str
+    items: tuple[Item, ...] = ()
+    documents: tuple[Document, ...] = ()
+
+
+def parse_benchmark(text: str, name: str, text_field: str = "text") -> Benchmark:
+    """The content of a file's text. Complaints call the file `name`."""
+    if format_ := document_format(text):
+        return Benchmark(Path(name).name, format_, documents=tuple(parse_documents(text, name)))
+    for format_, (opening, parse) in QUESTION_FORMATS.items():
+        if re.match(opening, text[:_OPENING]):
+            parser = partial(json_lines.parse, text_field=text_field) if format_ == "jsonl" else parse
+            if items := parser(text, name):
+                return Benchmark(Path(name).name, format_, items=tuple(items))
+            raise InputError(f"{name} has no items")
+    raise InputError(
+        f"{name}, line 1: not the start of a DPR, WSC, WinoGrande, GAP, WinoBias, JSON Lines, CoNLL-2012 or "
+        "CoNLL-U file"
+        if text.strip()
+        else f"{name} is empty"
+    )
+
+
+def read_benchmark(path: str | Path, encoding: str = "utf-8", text_field: str = "text") -> Benchmark:
+    """The questions or documents of a file in any of the formats."""
+    return parse_benchmark(read_text(path, encoding), display_name(path), text_field)
 
 
 def read_questions(path: str | Path, encoding: str = "utf-8") -> list[Item]:
     """The items of a DPR, WSC, WinoGrande, GAP, WinoBias or JSON Lines file, in its order."""
-    text = read_text(path, encoding)
-    items = PARSERS[recognise(text)](text, str(path))
-    if not items:
-        raise InputError(f"{path} has no items")
-    return items
+    benchmark = read_benchmark(path, encoding)
+    if not benchmark.items:
+        raise InputError(f"{path} holds documents, not questions")
+    return list(benchmark.items)

@@ -90,9 +90,9 @@ def conll_cells(line: str) -> tuple[str, str, str]:
 
 def _conll_document(title: str, lines: Lines, name: str) -> Document:
     words: list[str] = []
-    starts, word_lines, chains = [], [], _Chains()
+    starts, chains = [], _Chains()
     fresh = True
-    for place, (number, line) in enumerate(lines):
+    for number, line in lines:
         if not line.strip() or line.startswith("#"):
             fresh = fresh or not line.strip()
             continue
@@ -103,7 +103,6 @@ def _conll_document(title: str, lines: Lines, name: str) -> Document:
             starts.append(len(words))
         fresh = False
         words.append(_ESCAPES.get(word, word) or "_")
-        word_lines.append(place)
     chains.check_closed(name)
     named = _NAME_AND_PART.fullmatch(title)
     return Document(
@@ -115,7 +114,6 @@ def _conll_document(title: str, lines: Lines, name: str) -> Document:
         part=int(named[2] or 0) if named else 0,
         format="conll",
         lines=tuple(line for _, line in lines),
-        word_lines=tuple(word_lines),
     )
 
 
@@ -126,7 +124,6 @@ class _ConlluReader:
         self.words: list[str] = []
         self.gaps: list[str] = []
         self.starts: list[int] = []
-        self.word_lines: list[int] = []
         self.heads: list[int | None] = []
         self.expletives: set[int] = set()
         self.comments: list[dict[str, str]] = []
@@ -140,7 +137,7 @@ class _ConlluReader:
         if key.split()[:1] == ["newpar"] and self.gaps:
             self.gaps[-1] = "\n\n"
 
-    def row(self, line: str, number: int, place: int) -> None:
+    def row(self, line: str, number: int) -> None:
         cells = line.rstrip().split("\t")
         id_ = _WORD_ID.fullmatch(cells[0])
         if len(cells) != 10 or not id_ or not cells[1].strip():
@@ -152,10 +149,10 @@ class _ConlluReader:
             self._range = (position + int(id_[3]) - int(id_[1]) + 1, gap)
             return
         if not id_[2]:
-            self._word(cells, int(id_[1]), gap, place)
+            self._word(cells, int(id_[1]), gap)
         self.chains.add(misc.get("Entity", ""), position, len(self.words), number)
 
-    def _word(self, cells: list[str], index: int, gap: str, place: int) -> None:
+    def _word(self, cells: list[str], index: int, gap: str) -> None:
         position = len(self.words)
         if index == 1:
             self.starts.append(position)
@@ -166,7 +163,6 @@ class _ConlluReader:
         range_end, range_gap = self._range
         self.gaps.append("" if position + 1 < range_end else range_gap if position < range_end else gap)
         self.words.append(cells[1].strip())
-        self.word_lines.append(place)
         head = int(cells[6]) if re.fullmatch(r"\d{1,9}", cells[6]) else None
         self.heads.append(None if head is None else self.starts[-1] + head - 1 if head else position)
         if cells[7].partition(":")[0] == "expl":
@@ -175,12 +171,12 @@ class _ConlluReader:
 
 def _conllu_document(title: str, lines: Lines, name: str) -> Document:
     reader = _ConlluReader()
-    for place, (number, line) in enumerate(lines):
+    for number, line in lines:
         if line.startswith("#"):
             reader.comment(line)
         elif line.strip():
             with at_line(name, number):
-                reader.row(line, number, place)
+                reader.row(line, number)
     reader.chains.check_closed(name)
     about = reader.comments[0] if reader.comments else {}
     field_names = about.get("global.Entity", "").split("-")
@@ -203,7 +199,6 @@ def _conllu_document(title: str, lines: Lines, name: str) -> Document:
         },
         format="conllu",
         lines=tuple(line for _, line in lines),
-        word_lines=tuple(reader.word_lines),
     )
 
 

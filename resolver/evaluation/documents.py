@@ -19,7 +19,7 @@ class Document:
     `heads` holds each word's syntactic head (itself for a root) and `expletives` the words labelled
     `expl`; both are None without syntax. `marks_singletons` says whether the file annotates entities
     that are mentioned once. `comments` holds each sentence's `# key = value` lines and `labels` each
-    mention's fields. `lines` is the document as it was read, and `word_lines` each word's place in it.
+    mention's fields. `lines` is the document as it was read, in `format`.
     """
 
     name: str
@@ -36,7 +36,11 @@ class Document:
     labels: Mapping[Mention, Mapping[str, str]] = field(default_factory=dict)
     format: str = ""
     lines: tuple[str, ...] = ()
-    word_lines: tuple[int, ...] = ()
+
+    @property
+    def title(self) -> str:
+        """The name, with the part if it is not the first."""
+        return f"{self.name}; part {self.part}" if self.part else self.name
 
     @cached_property
     def text(self) -> str:
@@ -106,3 +110,13 @@ def distinct(clusters: Iterable[Iterable[Mention]]) -> Clusters:
 def without_singletons(clusters: Clusters) -> Clusters:
     """The chains of two mentions or more."""
     return tuple(cluster for cluster in clusters if len(cluster) > 1)
+
+
+def best_match(span: tuple[int, int], others: Iterable[tuple[int, int]]) -> tuple[int, int] | None:
+    """The other span whose overlap with `span` is the largest share of their union, if any overlaps it."""
+    overlaps = [
+        (common / (max(span[1], end) - min(span[0], start)), (start, end))
+        for start, end in others
+        if (common := min(span[1], end) - max(span[0], start)) > 0
+    ]
+    return max(overlaps)[1] if overlaps else None

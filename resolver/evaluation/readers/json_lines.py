@@ -1,34 +1,35 @@
 """The two formats in JSON Lines: WinoGrande (Sakaguchi and others 2020) and the project's own records."""
 
 import json
-from typing import Any
+from collections.abc import Callable, Iterable
 
 from indexing.errors import InputError
-from resolver.evaluation.files import at_line, numbered_lines
 from resolver.evaluation.items import Item
+from resolver.records import Record, read_records
 from resolver.results import Question
-from resolver.syntax.questions import check_text, make_question
+from resolver.syntax.questions import make_question
 
 
-def _require(record: dict[str, Any], *fields: str) -> None:
-    if missing := [field for field in fields if field not in record]:
-        raise InputError(f"the record has no {' or '.join(map(repr, missing))}")
+def _require(record: Record, *fields: str) -> None:
+    if missing := [field for field in fields if field not in record.fields]:
+        raise InputError(f"the record has no {' or '.join(map(json.dumps, missing))}")
 
 
-def _winogrande(record: dict[str, Any], number: int) -> Item:
-    _require(record, "sentence", "option1", "option2", "answer")
-    sentence = check_text(record["sentence"])
-    if sentence.count("_") != 1:
+def _winogrande(record: Record) -> Item:
+    _require(record, "option1", "option2", "answer")
+    fields = record.fields
+    if record.text.count("_") != 1:
         raise InputError("the sentence must have exactly one blank, _")
-    if str(record["answer"]) not in ("1", "2"):
-        raise InputError(f'the answer must be "1" or "2", not {record["answer"]!r:.60}')
-    blank = sentence.index("_")
-    question = make_question(sentence, (blank, blank + 1), [record["option1"], record["option2"]])
-    id_ = str(record.get("qID", number))
-    return Item(id_, question, int(record["answer"]) - 1, id_.rpartition("-")[0] or id_)
+    if str(fields["answer"]) not in ("1", "2"):
+        raise InputError(f'the answer must be "1" or "2", not {json.dumps(fields["answer"]):.60}')
+    blank = record.text.index("_")
+    question = make_question(record.text, (blank, blank + 1), [fields["option1"], fields["option2"]])
+    id_ = str(fields.get("qID", record.id))
+    group = id_[:-2] if id_.endswith(("-1", "-2")) else id_
+    return Item(id_, question, int(fields["answer"]) - 1, group)
 
 
-def _answer(answer: object, listed: list[Any], question: Question) -> int | None:
+def _answer(answer: object, listed: list[object], question: Question) -> int | None:
     """An answer is a candidate's index, span or text, or null for none of them."""
     if answer is None and question.allow_none:
         return None
@@ -36,7 +37,7 @@ def _answer(answer: object, listed: list[Any], question: Question) -> int | None
         return answer
     if answer in listed:
         return listed.index(answer)
-    wanted = answer.casefold() if isinstance(answer, str) else answer
+    wanted = answer.strip().casefold() if isinstance(answer, str) else answer
     found = [
         index
         for index, span in enumerate(question.candidates)
@@ -50,27 +51,30 @@ def _answer(answer: object, listed: list[Any], question: Question) -> int | None
     return found[0]
 
 
-def _own(record: dict[str, Any], number: int) -> Item:
-    _require(record, "text", "pronoun", "candidates", "answer")
-    question = make_question(
-        record["text"], record["pronoun"], record["candidates"], record.get("allow_none") is True
-    )
-    answer = _answer(record["answer"], record["candidates"], question)
-    group = f"line {number}" if record.get("group") is None else str(record["group"])
-    return Item(str(record.get("id", number)), question, answer, group)
+def _own(record: Record) -> Item:
+    _require(record, "answer")
+    if not record.question:
+        raise InputError('the record has no "pronoun" and "candidates"')
+    answer = _answer(record.fields["answer"], record.fields["candidates"], record.question)
+    group = record.fields.get("group")
+    return Item(str(record.id), record.question, answer, record.where if group is None else str(group))
 
 
-def parse(text: str, name: str) -> list[Item]:
-    """The items. Records with the same `group`, or WinoGrande's `qID` up to its last hyphen, are twins."""
+def _items(records: Iterable[Record], item: Callable[[Record], Item]) -> list[Item]:
     items = []
-    for number, line in numbered_lines(text):
-        if line.strip():
-            with at_line(name, number):
-                try:
-                    record = json.loads(line)
-                except ValueError as error:
-                    raise InputError(f"not JSON ({error})") from None
-                if not isinstance(record, dict):
-                    raise InputError("a record must be a JSON object")
-                items.append((_winogrande if "option1" in record else _own)(record, number))
+    for record in records:
+        try:
+            items.append(item(record))
+        except InputError as error:
+            raise InputError(f"{record.where}: {error}") from None
     return items
+
+
+def parse_winogrande(text: str, name: str) -> list[Item]:
+    """The items. Twins have the same `qID` but for its last character."""
+    return _items(read_records(text.split("\n"), name, "sentence"), _winogrande)
+
+
+def parse(text: str, name: str, text_field: str = "text") -> list[Item]:
+    """The items. Records with the same `group` are twins."""
+    return _items(read_records(text.split("\n"), name, text_field), _own)

@@ -1,0 +1,90 @@
+"""MUC, B-cubed and CEAF over many documents, as the CoNLL reference scorer pools them."""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+
+from scipy.cluster.hierarchy import DisjointSet
+from scorch import scores
+
+from indexing.errors import InputError
+from resolver.evaluation.documents import Clusters, Document, Mention, without_singletons
+from resolver.evaluation.statistics import Json, f_score, set_score, share
+
+Chains = list[set[Mention]]
+
+# Each metric, and the denominator that turns its recall or precision back into a count that can be pooled.
+_METRICS = {
+    "muc": (scores.muc, lambda chains: sum(map(len, chains)) - len(chains)),
+    "bcub": (scores.b_cubed, lambda chains: sum(map(len, chains))),
+    "ceafm": (scores.ceaf_m, lambda chains: sum(map(len, chains))),
+    "ceafe": (scores.ceaf_e, len),
+}
+
+
+def _overlapping(key: Clusters, response: Clusters) -> Iterator[tuple[Chains, Chains]]:
+    """Groups of chains that share no mention with the rest.
+
+    Every metric is a sum over these groups, which spares a long document the table of all pairs of chains.
+    """
+    linked = DisjointSet(mention for chain in (*key, *response) for mention in chain)
+    for chain in (*key, *response):
+        for mention in chain[1:]:
+            linked.merge(chain[0], mention)
+    groups: dict[Mention, tuple[Chains, Chains]] = {}
+    for side, chains in enumerate((key, response)):
+        for chain in chains:
+            groups.setdefault(linked[chain[0]], ([], []))[side].append(set(chain))
+    yield from groups.values()
+
+
+def score_clusters(pairs: Iterable[tuple[Clusters, Clusters]]) -> Json:
+    """Pool each document's key and response. `conll` is the mean F1 of MUC, B³ and CEAF-e."""
+    groups = [group for key, response in pairs for group in _overlapping(key, response)]
+    keys = [chain for key, _ in groups for chain in key]
+    responses = [chain for _, response in groups for chain in response]
+    result: Json = {}
+    for name, (metric, size) in _METRICS.items():
+        scored = [(metric(key, response), key, response) for key, response in groups if key and response]
+        recalled = math.fsum(recall * size(key) for (recall, _, _), key, _ in scored)
+        precise = math.fsum(precision * size(response) for (_, precision, _), _, response in scored)
+        result[name] = f_score(share(recalled, size(keys)), share(precise, size(responses)))
+    matched = sum(len(set().union(*key) & set().union(*response)) for key, response in groups)
+    result["mentions"] = set_score(matched, sum(map(len, keys)), sum(map(len, responses)))
+    result["conll"] = round(sum(result[name]["f1"] for name in ("muc", "bcub", "ceafe")) / 3, 6)
+    return result
+
+
+def _by_name(documents: Sequence[Document], side: str) -> dict[str, Document]:
+    named: dict[str, Document] = {}
+    for document in documents:
+        if named.setdefault(document.title, document) is not document:
+            raise InputError(f"the {side} has two documents called {document.title!r:.100}")
+    return named
+
+
+def score_files(key: Sequence[Document], response: Sequence[Document], singletons: bool = True) -> Json:
+    """Score documents paired by name and part, or the only one of each file. A missing response is empty."""
+    keys, responses = _by_name(key, "key"), _by_name(response, "response")
+    if len(key) == len(response) == 1:
+        responses = {key[0].title: response[0]}
+    if not keys.keys() & responses.keys():
+        raise InputError(
+            f"no document has the same name in the key ({list(keys)[:2]!r:.150}) "
+            f"and the response ({list(responses)[:2]!r:.150})"
+        )
+    pairs = []
+    for title, document in keys.items():
+        other = responses.get(title)
+        if other and len(other.words) != len(document.words):
+            raise InputError(
+                f"document {title!r:.100} has {len(document.words):,} tokens in the key and "
+                f"{len(other.words):,} in the response: mentions can be compared only on the same tokens"
+            )
+        gold, found = document.clusters, other.clusters if other else ()
+        pairs.append((gold, found) if singletons else (without_singletons(gold), without_singletons(found)))
+    return score_clusters(pairs) | {
+        "documents": len(keys),
+        "singletons": "kept" if singletons else "dropped",
+        "missing": [title for title in keys if title not in responses],
+        "ignored": [title for title in responses if title not in keys],
+    }
