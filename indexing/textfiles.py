@@ -34,28 +34,32 @@ def display_name(path: str | Path) -> str:
     return "standard input" if path == STANDARD_INPUT else str(path)
 
 
-def read_lines(path: str | Path, encoding: str = "utf-8", *, limit: int = MAX_LINE) -> Iterator[str]:
+def read_lines(
+    path: str | Path, encoding: str = "utf-8", *, limit: int = MAX_LINE, strict: bool = True
+) -> Iterator[str]:
     """Stream the lines of a file, or of standard input for `"-"`, with their line ends as saved.
 
     `.gz` and `.zst` files are decompressed and a byte-order mark is dropped. Whatever goes wrong,
     such as a line of more than `limit` characters, is an `InputError` that names the file.
+    Without `strict`, bytes that cannot be decoded come through as lone surrogates.
     """
     name = display_name(path)
+    errors = "strict" if strict else "surrogateescape"
     number = 0
     try:
         codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
         with ExitStack() as stack:
             if path == STANDARD_INPUT:
-                text = io.TextIOWrapper(sys.stdin.buffer, codec, newline="")
+                text = io.TextIOWrapper(sys.stdin.buffer, codec, errors, newline="")
                 stack.callback(text.detach)
             else:
                 opener = _DECOMPRESSORS.get(Path(path).suffix.lower(), open)
-                text = stack.enter_context(opener(path, "rt", encoding=codec, newline=""))
+                text = stack.enter_context(opener(path, "rt", encoding=codec, errors=errors, newline=""))
             while line := text.readline(limit + 1):
                 number += 1
                 if len(line) > limit:
                     raise InputError(f"{name}, line {number}: longer than the limit of {limit:,} characters")
-                if "\0" in line:
+                if strict and "\0" in line:
                     raise _not_text(name, number, encoding)
                 yield line.removeprefix("\ufeff") if number == 1 else line
     except LookupError:

@@ -1,0 +1,1 @@
+"""Recipes for the corpora that `index build` knows by name."""

@@ -1,0 +1,181 @@
+"""Build an index, or add to one."""
+
+import shutil
+import threading
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, replace
+from itertools import accumulate, chain, zip_longest
+from pathlib import Path
+
+from indexing import pieces as piece_step
+from indexing.duplicates import Piece, find_repeats, key_ranges
+from indexing.errors import InputError
+from indexing.executor import Executor, Progress
+from indexing.folder import IndexFolder
+from indexing.keep import KEEP_ALL, Keep
+from indexing.lucene import MAX_SENTENCES
+from indexing.manifest import FORMAT, DamagedIndex, Manifest
+from indexing.pieces import Batch
+from indexing.plan import Entry, batched, describe, starting_point
+from indexing.sealed import Facts, name_for
+from indexing.shards import plan_shards, write_shard
+from indexing.sources import Reading, Source, file_hashes, find_sources
+
+_MOST_LANES = 8
+_COUNTS = ("records", "skipped", "characters", "read", "unwanted", "boilerplate", "length", "wordless")
+
+
+@dataclass(frozen=True)
+class Built:
+    """What a build did."""
+
+    path: Path
+    manifest: Manifest
+    sources_read: int
+    sentences_added: int
+    ignored: list[Path]
+
+
+def build(
+    given: Iterable[str | Path | Source],
+    path: str | Path,
+    *,
+    keep: Keep = KEEP_ALL,
+    reading: Reading | None = None,
+    start_again: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    progress: Progress | None = None,
+) -> Built:
+    """Add to the index in `path` the sources that it lacks, or with `start_again` index these alone.
+
+    Readers see the old index until the new one is whole. After any failure the same call resumes.
+    """
+    reading = reading or Reading()
+    sources, ignored = find_sources(given)
+    folder = IndexFolder(Path(path).expanduser().absolute())
+    executor = Executor(workers, scheduler, progress)
+    with folder.writing(), executor:
+        old = Manifest.read(folder.root) if folder.published and not start_again else None
+        hashes = executor.map("Hashing sources", file_hashes, [(run,) for run in batched(sources)])
+        entries = [
+            describe(folder, source, sha256, reading)
+            for source, sha256 in zip(sources, chain.from_iterable(hashes), strict=True)
+        ]
+        manifest = base = starting_point(folder, old, entries, keep)
+        known = {entry["id"] for entry in base.sources}
+        fresh: dict[Source, Entry] = {}
+        for source, entry in zip(sources, entries, strict=True):
+            if entry["id"] not in known:
+                known.add(entry["id"])
+                fresh[source] = entry
+        if fresh:
+            folder.work.mkdir(exist_ok=True)
+            manifest = _extend(folder, base, _read(folder, fresh, reading, keep, executor), fresh, executor)
+            folder.publish(manifest)
+            shutil.rmtree(folder.work, ignore_errors=True)
+        if not folder.work.exists():  # Otherwise another command's unfinished build has shards here.
+            folder.remove_unused(folder.shards, {shard["name"] for shard in manifest.shards})
+    return Built(folder.root, manifest, len(fresh), manifest.sentences - base.sentences, ignored)
+
+
+def _read(
+    folder: IndexFolder, fresh: dict[Source, Entry], reading: Reading, keep: Keep, executor: Executor
+) -> list[Facts]:
+    """Extract the sources' pieces, in order, and fill in the hashes of those that are streamed."""
+    size = piece_step.PIECE_SIZE
+    batches = [
+        Batch(
+            name_for(FORMAT, asdict(keep), size, [(fresh[s]["id"], s.name) for s in run]),
+            run,
+            reading,
+            keep,
+            size,
+        )
+        for run in batched(list(fresh))
+    ]
+    total = sum(source.size for source in fresh) or 1
+    tasks = [
+        (folder, batch, lane, lanes)
+        for batch in batches
+        for lanes in [_lanes(batch, executor.workers * batch.sources[0].size / total)]
+        for lane in range(lanes)
+    ]
+    with _counting_pieces(folder, size, executor.report):
+        results = iter(executor.map("Reading", piece_step.extract, tasks))
+    pieces: list[Facts] = []
+    for _, batch, lane, lanes in tasks:
+        if lane == 0:
+            shares = [next(results) for _ in range(lanes)]
+            pieces += filter(None, chain.from_iterable(zip_longest(*[share["pieces"] for share in shares])))
+            if batch.sources[0].streamed:
+                fresh[batch.sources[0]]["sha256"] = shares[0]["sha256"]
+    return pieces
+
+
+def _lanes(batch: Batch, share_of_workers: float) -> int:
+    """How many workers read one batch: its share of them, if it is large enough to have several pieces."""
+    return max(1, min(round(share_of_workers), _MOST_LANES, 2 * batch.sources[0].size // batch.piece_size))
+
+
+@contextmanager
+def _counting_pieces(folder: IndexFolder, size: int, report: Progress) -> Iterator[None]:
+    """Report progress within sources, since a single one can take hours."""
+    over = threading.Event()
+
+    def count() -> None:
+        while not over.wait(10):
+            report(
+                f"Reading: about {len(list(folder.work.glob('piece-*'))) * size // 10**6:,} MB of text so far"
+            )
+
+    thread = threading.Thread(target=count, daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        over.set()
+        thread.join()
+
+
+def _extend(
+    folder: IndexFolder, base: Manifest, read: list[Facts], fresh: dict[Source, Entry], executor: Executor
+) -> Manifest:
+    """The manifest of `base` with shards for the pieces."""
+    counts = Counter(dict.fromkeys([*_COUNTS, "duplicates"], 0))
+    for more in [base.counts, *(facts["counts"] for facts in read)]:
+        counts.update(more)
+    filled = [facts for facts in read if facts["rows"]]
+    firsts = [0, *accumulate(facts["rows"] for facts in filled)]
+    pieces = [Piece(folder.work / facts["name"], firsts[n], facts["rows"]) for n, facts in enumerate(filled)]
+    if not pieces and not base.shards:
+        raise InputError(_nothing_to_index(counts))
+
+    earlier = [folder.shards / shard["name"] for shard in base.shards]
+    if missing := [path for path in earlier if not (path / piece_step.KEYS).is_file()]:
+        raise DamagedIndex.at(missing[0], "its keys are missing")
+    name = name_for([shard.name for shard in earlier], [piece.folder.name for piece in pieces])
+    ranges = key_ranges(base.sentences + firsts[-1]) if pieces else []
+    repeats = [folder.work / f"repeats-{name}-{number}" for number in range(len(ranges))]
+    tasks = [(out, folder.scratch, earlier, pieces, *keys) for out, keys in zip(repeats, ranges, strict=True)]
+    repeated = sum(facts["repeats"] for facts in executor.map("Finding duplicates", find_repeats, tasks))
+    counts["duplicates"] += repeated
+    if base.sentences + firsts[-1] - repeated > MAX_SENTENCES:
+        raise InputError(f"one index holds at most {MAX_SENTENCES:,} sentences; index fewer sources")
+
+    runs = [
+        (folder.shards / name_for(name, run[0].first, len(run)), folder.scratch, run, repeats)
+        for run in plan_shards(pieces)
+    ]
+    shards = [shard for shard in executor.map("Writing shards", write_shard, runs) if shard["sentences"]]
+    return replace(
+        base, sources=[*base.sources, *fresh.values()], counts=dict(counts), shards=base.shards + shards
+    )
+
+
+def _nothing_to_index(counts: Counter[str]) -> str:
+    if counts["read"] > counts["wordless"]:
+        return f"the filter kept none of the {counts['read']:,} sentences read; --keep all indexes them all"
+    return f"the sources hold no sentences ({counts['skipped']:,} bad records skipped)"

@@ -1,0 +1,177 @@
+"""An open index."""
+
+import threading
+import weakref
+from bisect import bisect_right
+from collections.abc import Iterable
+from itertools import accumulate, groupby
+from pathlib import Path
+from typing import NamedTuple, Self
+
+from indexing.errors import InputError
+from indexing.folder import IndexFolder
+from indexing.lucene import Postings
+from indexing.manifest import MANIFEST, DamagedIndex, Manifest
+from indexing.patterns import Pattern, PatternLike, PatternTooBroad
+from indexing.sealed import damaged_files
+from indexing.store import Sentence, read_sentences
+from indexing.words import word_lines
+
+MAX_HITS = 1_000_000
+MAX_POSTINGS = 50_000_000
+MAX_NEAR_MISSES = 100_000
+
+
+class Hit(NamedTuple):
+    text: str
+    url: str
+    score: float
+    id: int
+
+
+class Index:
+    """The index as it was when opened, whatever is built afterwards. Safe from several threads.
+
+    Opening reads only the manifest, and the first search starts Java.
+    """
+
+    def __init__(self, folder: IndexFolder) -> None:
+        folder.require_index()
+        hold = folder.hold_for_reading()
+        self._release = weakref.finalize(self, hold.close) if hold else None
+        self.path = folder.root
+        self.manifest = Manifest.read(folder.root)
+        self.fingerprint = self.manifest.fingerprint
+        self._folder = folder
+        self._shards = [folder.shards / shard["name"] for shard in self.manifest.shards]
+        self._first_ids = [0, *accumulate(shard["sentences"] for shard in self.manifest.shards)]
+        self._postings: Postings | None = None
+        self._opening = threading.Lock()
+
+    @classmethod
+    def open(cls, path: str | Path) -> Self:
+        return cls(IndexFolder(Path(path).expanduser().absolute()))
+
+    def __len__(self) -> int:
+        return self._first_ids[-1]
+
+    def __repr__(self) -> str:
+        return f"<Index {self.path}: {len(self):,} sentences, fingerprint {self.fingerprint}>"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Let a later build delete the files that it replaces."""
+        with self._opening:
+            if self._postings:
+                self._postings.close()
+                self._postings = None
+        if self._release:
+            self._release()
+
+    def sentences(self, ids: Iterable[int]) -> list[Sentence]:
+        """The (text, url) of each id, in the order asked. Ids run from 0, and adding sources keeps them."""
+        wanted = [int(number) for number in ids]
+        if wanted and not 0 <= min(wanted) <= max(wanted) < len(self):
+            raise IndexError(f"sentence ids run from 0 to {len(self) - 1}")
+        found: dict[int, Sentence] = {}
+        for shard, group in groupby(sorted(wanted), lambda number: bisect_right(self._first_ids, number) - 1):
+            numbers = list(group)
+            within = [number - self._first_ids[shard] for number in numbers]
+            found.update(zip(numbers, read_sentences(self._shards[shard], within), strict=True))
+        return [found[number] for number in wanted]
+
+    def search(self, pattern: PatternLike, limit: int = 10) -> list[Hit]:
+        """The sentences that match, best first by BM25 and then by id.
+
+        `pattern` is text such as `"* shot * but *"`, or a list in which an item may be a collection of
+        alternative words: `[{"shot", "shoots"}, "*", "but"]`.
+        """
+        parsed = Pattern.parse(pattern)
+        if not 1 <= limit <= MAX_HITS:
+            raise InputError(f"the limit must be between 1 and {MAX_HITS:,}, not {limit}")
+        try:
+            with self._opening:
+                self._postings = postings = self._postings or Postings([s / "postings" for s in self._shards])
+            self._refuse_if_broad(parsed, postings)
+            return self._best_matches(parsed, postings, limit)
+        except OSError as error:
+            raise DamagedIndex.at(self._folder.shards, error) from None
+
+    def derived(self, name: str, version: str | int | None = None) -> Path | None:
+        """The folder that `derive` made, if there is one, and of this version if one is given.
+
+        After sources are added it covers the earlier sentences only, until it is derived again.
+        """
+        entry = self.manifest.derived.get(name)
+        if entry is None or (version is not None and entry["version"] != version):
+            return None
+        return self._folder.derived / name / entry["merged"]
+
+    def verify(self) -> None:
+        """Read every file and compare its checksum. Raises `DamagedIndex` naming the first that differs."""
+        manifest = self.path / MANIFEST
+        if manifest.read_bytes() != Manifest.read(self.path).to_bytes():
+            raise DamagedIndex.at(manifest, "it has been changed")
+        damaged = [path for folder in self._sealed_folders() for path in damaged_files(folder)]
+        if damaged:
+            others = f" (and {len(damaged) - 1} more)" if len(damaged) > 1 else ""
+            raise DamagedIndex.at(damaged[0], f"it is missing or changed{others}")
+
+    def size(self) -> int:
+        """Bytes on disk, with what has been derived."""
+        paths = (path for folder in self._sealed_folders() for path in folder.rglob("*") if path.is_file())
+        return sum(path.stat().st_size for path in [self.path / MANIFEST, *paths])
+
+    def _sealed_folders(self) -> list[Path]:
+        return self._shards + [
+            self._folder.derived / name / folder
+            for name, entry in self.manifest.derived.items()
+            for folder in [entry["merged"], *entry["parts"]]
+        ]
+
+    def _refuse_if_broad(self, pattern: Pattern, postings: Postings) -> None:
+        """The rarest word leads the search, and each sentence that has it costs a look at every word."""
+        words = sum(len(slot) for phrase in pattern.phrases for slot in phrase)
+        if len(self) * words <= MAX_POSTINGS:
+            return
+        frequencies = {slot: postings.frequency(slot) for slot in pattern.slots}
+        rarest = min(frequencies.values())
+        places = [slot for phrase in pattern.phrases for slot in phrase]
+        if sum(min(frequencies[slot], rarest * len(slot)) for slot in places) > MAX_POSTINGS:
+            raise PatternTooBroad(
+                f"the pattern is too broad for this index: even its rarest word is in {rarest:,} sentences; "
+                "add a rarer word"
+            )
+
+    def _best_matches(self, pattern: Pattern, postings: Postings, limit: int) -> list[Hit]:
+        """Check Lucene's candidates in rank order, asking for more while some have too wide a gap."""
+        hits: list[Hit] = []
+        checked, asked = 0, limit + limit // 2 + 4
+        while True:
+            candidates = postings.best(pattern, asked)
+            fresh = candidates[checked:]
+            while fresh and len(hits) < limit:
+                batch, fresh = fresh[: limit - len(hits)], fresh[limit - len(hits) :]
+                hits += self._matching(pattern, batch)
+            checked = len(candidates)
+            if len(hits) == limit or checked < asked:
+                return hits
+            if checked - len(hits) > MAX_NEAR_MISSES:
+                raise PatternTooBroad(
+                    f"over {MAX_NEAR_MISSES:,} sentences have the pattern's words too far apart; add a word"
+                )
+            asked = min(asked * 8, limit + MAX_NEAR_MISSES + 1)
+
+    def _matching(self, pattern: Pattern, candidates: list[tuple[int, float]]) -> list[Hit]:
+        sentences = self.sentences(number for number, _ in candidates)
+        lines = word_lines(sentence.text for sentence in sentences)
+        return [
+            Hit(*sentence, score, number)
+            for (number, score), sentence, line in zip(candidates, sentences, lines, strict=True)
+            if pattern.matches(line.decode().split())
+        ]

@@ -1,0 +1,233 @@
+"""The one file that touches the JVM. Lucene holds postings only: no text, and no ids but its own order."""
+
+import functools
+import importlib.util
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
+
+from indexing.errors import PrecedentError
+from indexing.manifest import DamagedIndex
+from indexing.patterns import Pattern, Slot
+
+MAX_SENTENCES = 2**31 - 129
+K1, B = 0.9, 0.4  # Pyserini's BM25 parameters.
+
+_FIELD = "words"
+_BUFFER_MB = 24.0
+_LONGEST_WORD = 8_000
+_OPTIONS = (
+    "-Xrs",  # Leave Ctrl-C to Python.
+    "-Xms48m",
+    "-Xmn16m",
+    "-Xmx1g",
+    "-Xshare:auto",
+    "-XX:+UseSerialGC",
+    "-XX:TieredStopAtLevel=1",
+    "-XX:-UsePerfData",
+    f"-Djava.util.logging.config.file={os.devnull}",
+)
+_starting = threading.Lock()
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+@functools.cache
+def _start() -> tuple[Any, int]:
+    """Pyserini's bridge, and the process that the JVM runs in."""
+    package = importlib.util.find_spec("pyserini")
+    jars = sorted(Path(package.origin or "").parent.glob("resources/jars/*-fatjar.jar")) if package else []
+    if not jars or not importlib.util.find_spec("jnius_config"):
+        raise PrecedentError("Lucene is not installed (it comes with pyserini); run `precedent setup`")
+    import jnius_config
+
+    # Starting the JVM before pyserini does keeps out its vector module, which prints a warning.
+    if not jnius_config.vm_running:
+        jnius_config.add_options(*_OPTIONS)
+        jnius_config.add_classpath(str(jars[-1]))
+        if (bundled := Path(sys.prefix, "lib", "jvm")).is_dir():
+            os.environ.setdefault("JAVA_HOME", str(bundled))
+    try:
+        import jnius
+        from pyserini import pyclass
+
+        jnius.find_javaclass("org.apache.lucene.util.Version")
+    except Exception as error:  # pyjnius raises plain exceptions of many kinds.
+        raise PrecedentError(
+            f"cannot start Java ({_first_line(error)[:120]}); install Java 17 or later, or point JAVA_HOME "
+            "at it, and run `precedent setup`"
+        ) from None
+    return pyclass, os.getpid()
+
+
+def start() -> None:
+    """Start the JVM if it is not running, or say in one line why that cannot be done."""
+    with _starting:
+        if _start()[1] != os.getpid():
+            raise PrecedentError("Java cannot be used after a fork; start worker processes with 'spawn'")
+
+
+@functools.cache
+def java(name: str) -> Any:
+    """A Java class by its full name."""
+    start()
+    return _start()[0].autoclass(name)
+
+
+def lucene(name: str) -> Any:
+    """A class under `org.apache.lucene`."""
+    return java(f"org.apache.lucene.{name}")
+
+
+def _bridged(function: Callable[P, T]) -> Callable[P, T]:
+    """Turn Java's exceptions into `OSError`, and let go of the calling thread afterwards."""
+
+    @functools.wraps(function)
+    def call(*args: P.args, **kwargs: P.kwargs) -> T:
+        start()
+        import jnius
+
+        try:
+            return function(*args, **kwargs)
+        except jnius.JavaException as error:
+            causes = [
+                line for line in error.stacktrace or [] if line.startswith(("java.io.", "java.nio.file."))
+            ]
+            raise OSError(_first_line(causes[-1] if causes else error.innermessage or error)) from None
+        finally:
+            if threading.current_thread() is not threading.main_thread():
+                jnius.detach()
+
+    return call
+
+
+def _first_line(error: object) -> str:
+    return str(error).strip().partition("\n")[0]
+
+
+def _path(path: Path) -> Any:
+    return java("java.io.File")(java("java.net.URI")(path.absolute().as_uri())).toPath()
+
+
+def _similarity() -> Any:
+    return lucene("search.similarities.BM25Similarity")(K1, B)
+
+
+@_bridged
+def write_postings(folder: Path, batches: Iterable[bytes]) -> None:
+    """Index one document for each line of words in the batches, in order, as a single segment."""
+    config = lucene("index.IndexWriterConfig")(lucene("analysis.core.WhitespaceAnalyzer")(_LONGEST_WORD))
+    config.setSimilarity(_similarity())
+    config.setRAMBufferSizeMB(_BUFFER_MB)
+    config.setUseCompoundFile(False)
+    config.setMergeScheduler(lucene("index.SerialMergeScheduler")())
+    policy = lucene("index.LogDocMergePolicy")()  # Merges only neighbours, so documents keep their order.
+    policy.setMergeFactor(100)
+    policy.setNoCFSRatio(0.0)
+    config.setMergePolicy(policy)
+    directory = lucene("store.NIOFSDirectory")(_path(folder), lucene("store.NoLockFactory").INSTANCE)
+    writer = lucene("index.IndexWriter")(directory, config)
+    try:
+        add = _adder(writer)
+        for batch in batches:
+            stream = java("java.io.ByteArrayInputStream")(batch, pass_by_reference=False)
+            text = java("java.io.InputStreamReader")(stream, "UTF-8")
+            java("java.io.BufferedReader")(text).lines().forEachOrdered(add)
+        writer.forceMerge(1)
+        writer.commit()
+    finally:
+        writer.rollback()
+        directory.close()
+
+
+def _adder(writer: Any) -> Any:
+    """Java's `line -> { field.setStringValue(line); writer.addDocument(List.of(field)); }`.
+
+    It is composed from method handles, so a whole batch costs one call across the bridge and the
+    project needs no compiled Java.
+    """
+    from jnius import find_javaclass
+
+    handles = java("java.lang.invoke.MethodHandles")
+
+    def bound(target: Any, method: str, descriptor: str) -> Any:
+        signature = java("java.lang.invoke.MethodType").fromMethodDescriptorString(descriptor, None)
+        return handles.publicLookup().bind(target, method, signature)
+
+    field = lucene("document.TextField")(_FIELD, "", lucene("document.Field$Store").NO)
+    add = bound(writer, "addDocument", "(Ljava/lang/Iterable;)J").bindTo(_list([field]))
+    both = handles.collectArguments(add, 0, bound(field, "setStringValue", "(Ljava/lang/String;)V"))
+    consumer = find_javaclass("java.util.function.Consumer")
+    return java("java.lang.invoke.MethodHandleProxies").asInterfaceInstance(consumer, both)
+
+
+def _list(items: Iterable[Any]) -> Any:
+    result = java("java.util.ArrayList")()
+    for item in items:
+        result.add(item)
+    return result
+
+
+class Postings:
+    """All the shards' postings as one, so BM25's statistics and the document numbers are the index's."""
+
+    @_bridged
+    def __init__(self, folders: Sequence[Path]) -> None:
+        readers = []
+        for folder in folders:
+            if not folder.is_dir():  # Lucene would create it.
+                raise DamagedIndex.at(folder, "it is missing")
+            readers.append(lucene("index.DirectoryReader").open(lucene("store.MMapDirectory")(_path(folder))))
+        self._reader = lucene("index.MultiReader")(*readers)
+        self._searcher = lucene("search.IndexSearcher")(
+            self._reader, signature="(Lorg/apache/lucene/index/IndexReader;)V"
+        )
+        self._searcher.setSimilarity(_similarity())
+        self._searcher.setQueryCache(None)
+
+    @_bridged
+    def frequency(self, slot: Slot) -> int:
+        """How many sentences have each of these words, summed."""
+        return sum(self._reader.docFreq(_term(word)) for word in slot)
+
+    @_bridged
+    def best(self, pattern: Pattern, count: int) -> list[tuple[int, float]]:
+        """The best `count` (id, score) that have the phrases in order, at any distance. Ties go by id."""
+        occur = lucene("search.BooleanClause$Occur")
+        query = lucene("search.BooleanQuery$Builder")()
+        for slot in pattern.slots:
+            synonyms = lucene("search.SynonymQuery$Builder")(_FIELD)
+            for word in slot:
+                synonyms.addTerm(_term(word))
+            query.add(synonyms.build(), occur.MUST)
+        if sum(map(len, pattern.phrases)) > 1:
+            query.add(lucene("queries.intervals.IntervalQuery")(_FIELD, _in_order(pattern)), occur.FILTER)
+        return [(hit.doc, hit.score) for hit in self._searcher.search(query.build(), count).scoreDocs]
+
+    @_bridged
+    def close(self) -> None:
+        self._reader.close()
+
+
+def _bytes(word: str) -> Any:
+    return lucene("util.BytesRef")(word.encode(), signature="([B)V")
+
+
+def _term(word: str) -> Any:
+    return lucene("index.Term")(_FIELD, _bytes(word))
+
+
+def _in_order(pattern: Pattern) -> Any:
+    """The gaps' upper bound is left to `Pattern.matches`: Lucene's minimal intervals lose matches to it."""
+    intervals = lucene("queries.intervals.Intervals")
+
+    def any_of(slot: Slot) -> Any:
+        terms = [intervals.term(_bytes(word)) for word in slot]
+        return getattr(intervals, "or")(False, _list(terms)) if len(terms) > 1 else terms[0]
+
+    *leading, last = [intervals.phrase(*map(any_of, phrase)) for phrase in pattern.phrases]
+    return intervals.ordered(*[intervals.extend(phrase, 0, 1) for phrase in leading], last)

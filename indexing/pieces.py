@@ -1,0 +1,145 @@
+"""The first step of a build: cut the sources into pieces and keep each piece's wanted sentences."""
+
+import hashlib
+import re
+import time
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+import xxhash
+
+from indexing.folder import IndexFolder
+from indexing.keep import Keep
+from indexing.records import BadRecord, Record, parse_record, read_records, record_size
+from indexing.sealed import Facts, finished, seal, seal_once
+from indexing.sources import Reading, Source
+from indexing.streams import StreamBroken
+from indexing.textfiles import zstd
+from indexing.words import word_lines
+
+PIECE_SIZE = 8_000_000
+RETRY_SECONDS = (1, 4, 15, 60)
+KEYS, ROWS_BY_KEY = "keys.bin", "rows-by-key.bin"
+
+_ROWS = "rows.zst"
+_CHUNK = 4_096
+_ZEROS = bytes.maketrans(b"123456789", b"000000000")
+_ZERO_RUN = re.compile(b"00+")
+
+
+@dataclass(frozen=True)
+class Batch:
+    """One large source, or several small ones, read as a single run of records."""
+
+    name: str
+    sources: list[Source]
+    reading: Reading
+    keep: Keep
+    piece_size: int
+
+
+def extract(folder: IndexFolder, batch: Batch, lane: int, lanes: int) -> Facts:
+    """Write every `lanes`-th piece of the batch from `lane` on. Returns their facts, and a stream's hash.
+
+    A compressed file cannot be entered in the middle. So each lane reads all of it, which is quick,
+    and parses only its own pieces, whose bounds do not depend on the number of lanes.
+    """
+    for pause in RETRY_SECONDS:
+        try:
+            return _extract(folder, batch, lane, lanes)
+        except StreamBroken:
+            time.sleep(pause)
+    return _extract(folder, batch, lane, lanes)
+
+
+def read_rows(piece: Path) -> list[bytes]:
+    """A piece's sentences, each as text, tab, URL."""
+    return zstd.decompress((piece / _ROWS).read_bytes()).split(b"\n")[:-1]
+
+
+def _extract(folder: IndexFolder, batch: Batch, lane: int, lanes: int) -> Facts:
+    def earlier(number: int) -> Facts | None:
+        facts = finished(folder.work / f"piece-{batch.name}-{number}")
+        return None if facts and facts["counts"].get("skipped") and not batch.reading.skip_bad else facts
+
+    summary = folder.work / f"batch-{batch.name}"
+    if whole := finished(summary):
+        pieces = [earlier(number) for number in range(lane, whole["pieces"], lanes)]
+        if all(pieces):
+            return {"pieces": pieces, "sha256": whole["sha256"]}
+
+    digest = hashlib.sha256()
+    pieces, number = [], -1
+    for number, records in groupby(_numbered(batch, digest), lambda item: item[0]):
+        if number % lanes == lane:
+            name = f"piece-{batch.name}-{number}"
+            write = partial(_write_piece, batch, name, (item[1:] for item in records))
+            pieces.append(earlier(number) or seal(folder.work / name, folder.scratch, write))
+    seal_once(summary, folder.scratch, lambda _: {"pieces": number + 1, "sha256": digest.hexdigest()})
+    return {"pieces": pieces, "sha256": digest.hexdigest()}
+
+
+def _numbered(batch: Batch, digest: "hashlib._Hash") -> Iterator[tuple[int, Source, int, Record]]:
+    """Each record after its piece's number. The text of a stream is hashed on the way."""
+    piece = size = 0
+    for source in batch.sources:
+        for number, record in read_records(source, batch.reading):
+            yield piece, source, number, record
+            if source.streamed and isinstance(record, dict):
+                digest.update(str(record.get(batch.reading.text_field)).encode(errors="replace") + b"\0")
+            size += record_size(record, batch.reading)
+            if size >= batch.piece_size:
+                piece, size = piece + 1, 0
+
+
+def _write_piece(batch: Batch, name: str, records: Iterable[tuple[Source, int, Record]], out: Path) -> Facts:
+    counts: Counter[str] = Counter()
+    keys = bytearray()
+    with zstd.open(out / _ROWS, "wb", level=1) as file:
+        for texts, urls in _kept(batch, records, counts):
+            lines = word_lines(texts)
+            rows = [
+                f"{text}\t{url}\n" for text, url, line in zip(texts, urls, lines, strict=True) if line != b" "
+            ]
+            counts["wordless"] += len(texts) - len(rows)
+            if batch.keep.ignore_numbers:
+                lines = _ZERO_RUN.sub(b"0", b"\n".join(lines).translate(_ZEROS)).split(b"\n")
+            keys += b"".join([xxhash.xxh3_64_digest(line) for line in lines if line != b" "])
+            file.write("".join(rows).encode())
+    in_order = np.frombuffer(keys, "<u8")
+    order = np.argsort(in_order, kind="stable")
+    (out / KEYS).write_bytes(in_order[order].tobytes())
+    (out / ROWS_BY_KEY).write_bytes(order.astype("<u4").tobytes())
+    return {"name": name, "rows": len(order), "counts": dict(counts)}
+
+
+def _kept(
+    batch: Batch, records: Iterable[tuple[Source, int, Record]], counts: Counter[str]
+) -> Iterator[tuple[list[str], list[str]]]:
+    """The wanted sentences and their URLs, a few thousand at a time."""
+    texts: list[str] = []
+    urls: list[str] = []
+    for source, number, record in records:
+        try:
+            sentences, url = parse_record(source, number, record, batch.reading)
+        except BadRecord:
+            if not batch.reading.skip_bad:
+                raise
+            counts["skipped"] += 1
+            continue
+        counts["records"] += 1
+        counts["read"] += len(sentences)
+        counts["characters"] += sum(map(len, sentences))
+        kept = batch.keep.select(sentences, counts)
+        texts += kept
+        urls += [url] * len(kept)
+        if len(texts) >= _CHUNK:
+            yield texts, urls
+            texts, urls = [], []
+    if texts:
+        yield texts, urls

@@ -1,0 +1,114 @@
+"""Files and folders that appear whole or not at all, and carry checksums.
+
+Every unit of work writes one sealed folder, named after its inputs. That is all there is to resuming:
+a rerun asks for the same names and finds some of them done.
+"""
+
+import errno
+import json
+import os
+import shutil
+import uuid
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import xxhash
+
+SEAL = "seal.json"
+
+Facts = dict[str, Any]
+
+
+def name_for(*inputs: object) -> str:
+    """A short name that changes whenever the JSON-ready inputs do."""
+    return xxhash.xxh3_128_hexdigest(json.dumps(inputs, sort_keys=True).encode())[:20]
+
+
+def dump_checked(content: Facts) -> bytes:
+    """JSON with a checksum of itself."""
+    return json.dumps({**content, "checksum": name_for(content)}, indent=1).encode() + b"\n"
+
+
+def load_checked(data: bytes) -> Facts:
+    """The content given to `dump_checked`. Raises `ValueError` if it has changed."""
+    content = json.loads(data)
+    if not isinstance(content, dict) or content.pop("checksum", None) != name_for(content):
+        raise ValueError("its checksum does not match")
+    return content
+
+
+def replace_file(path: Path, data: bytes, scratch: Path) -> None:
+    """Swap a file's content in one step that survives a power cut."""
+    draft = scratch / uuid.uuid4().hex
+    draft.write_bytes(data)
+    _sync(draft)
+    draft.replace(path)
+    _sync(path.parent)
+
+
+def seal(folder: Path, scratch: Path, write: Callable[[Path], Facts]) -> Facts:
+    """Make `folder` from what `write` puts in an empty one, and keep the facts that it returns."""
+    draft = scratch / uuid.uuid4().hex
+    draft.mkdir()
+    try:
+        facts = write(draft)
+        files = {path.relative_to(draft).as_posix(): _checksum(path) for path in _files(draft)}
+        (draft / SEAL).write_bytes(dump_checked({"facts": facts, "files": files}))
+        for path in [*draft.rglob("*"), draft]:
+            _sync(path)
+        if folder.exists() and finished(folder) != facts:
+            shutil.rmtree(folder)
+        try:
+            draft.rename(folder)
+        except OSError as error:  # Another worker may have finished the same work first.
+            if error.errno not in (errno.ENOTEMPTY, errno.EEXIST):
+                raise
+        _sync(folder.parent)
+        return facts
+    finally:
+        shutil.rmtree(draft, ignore_errors=True)
+
+
+def seal_once(folder: Path, scratch: Path, write: Callable[[Path], Facts]) -> Facts:
+    """Like `seal`, but an intact folder from an earlier run is used as it is."""
+    facts = finished(folder)
+    return seal(folder, scratch, write) if facts is None else facts
+
+
+def finished(folder: Path) -> Facts | None:
+    """A sealed folder's facts, or None if it is missing or damaged."""
+    return None if damaged_files(folder) else load_checked((folder / SEAL).read_bytes())["facts"]
+
+
+def damaged_files(folder: Path) -> list[Path]:
+    """The files of a sealed folder that are missing or changed."""
+    try:
+        data = (folder / SEAL).read_bytes()
+        content = load_checked(data)
+    except (FileNotFoundError, ValueError):
+        return [folder / SEAL]
+    if dump_checked(content) != data:
+        return [folder / SEAL]
+    files = {folder / name: checksum for name, checksum in content["files"].items()}
+    return [path for path, checksum in files.items() if not path.is_file() or _checksum(path) != checksum]
+
+
+def _files(folder: Path) -> list[Path]:
+    return sorted(path for path in folder.rglob("*") if path.is_file())
+
+
+def _checksum(path: Path) -> str:
+    digest = xxhash.xxh3_64()
+    with path.open("rb") as file:
+        while block := file.read(1 << 20):
+            digest.update(block)
+    return digest.hexdigest()
+
+
+def _sync(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

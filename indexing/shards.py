@@ -1,0 +1,60 @@
+"""The third step of a build: turn a run of pieces, less their duplicates, into a shard."""
+
+from collections.abc import Iterator
+from itertools import compress, groupby, islice
+from math import ceil
+from pathlib import Path
+
+import numpy as np
+
+from indexing.duplicates import Piece, repeated_rows
+from indexing.lucene import write_postings
+from indexing.pieces import KEYS, ROWS_BY_KEY, read_rows
+from indexing.sealed import Facts, seal_once
+from indexing.store import write_sentences
+from indexing.words import word_lines
+
+SMALLEST_SHARD, _LARGEST_SHARD, _SHARDS = 60_000, 4_000_000, 8
+_BATCH = 4_096
+
+
+def plan_shards(pieces: list[Piece]) -> list[list[Piece]]:
+    """Even runs of pieces: enough to keep workers busy, and few enough to open and search quickly."""
+    rows = sum(piece.rows for piece in pieces)
+    count = max(min(ceil(rows / SMALLEST_SHARD), _SHARDS), ceil(rows / _LARGEST_SHARD))
+    runs = groupby(pieces, lambda piece: (piece.first + piece.rows // 2) * count // rows)
+    return [list(run) for _, run in runs]
+
+
+def write_shard(out: Path, scratch: Path, pieces: list[Piece], repeats: list[Path]) -> Facts:
+    """Seal a shard in `out`, and return its entry for the manifest."""
+
+    def write(draft: Path) -> Facts:
+        first, end = pieces[0].first, pieces[-1].first + pieces[-1].rows
+        wanted = np.ones(end - first, bool)
+        wanted[repeated_rows(repeats, first, end) - first] = False
+        masks = [wanted[piece.first - first :][: piece.rows] for piece in pieces]
+
+        def rows() -> Iterator[bytes]:
+            for piece, mask in zip(pieces, masks, strict=True):
+                yield from compress(read_rows(piece.folder), mask.tolist())
+
+        content = write_sentences(draft, rows())
+        keys = np.concatenate(
+            [
+                np.fromfile(piece.folder / KEYS, "<u8")[mask[np.fromfile(piece.folder / ROWS_BY_KEY, "<u4")]]
+                for piece, mask in zip(pieces, masks, strict=True)
+            ]
+        )
+        keys.sort()
+        (draft / KEYS).write_bytes(keys.data)
+        if len(keys):
+            write_postings(draft / "postings", _word_batches(rows()))
+        return {"name": out.name, "sentences": len(keys), "key_sum": f"{keys.sum():016x}", "content": content}
+
+    return seal_once(out, scratch, write)
+
+
+def _word_batches(rows: Iterator[bytes]) -> Iterator[bytes]:
+    while texts := [row.partition(b"\t")[0].decode() for row in islice(rows, _BATCH)]:
+        yield b"\n".join(word_lines(texts))

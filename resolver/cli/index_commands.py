@@ -1,0 +1,208 @@
+"""The commands `index build|mine|info|verify` and `search`."""
+
+import argparse
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from resolver.cli import options
+from resolver.cli.output import json_line, printable, warn
+from resolver.home import default_index, starter_index
+
+if TYPE_CHECKING:
+    from indexing import Index
+    from indexing.manifest import Manifest
+
+_LEFT_OUT = {
+    "unwanted": "with no pronoun near a connective",
+    "length": "too short or too long",
+    "boilerplate": "of web boilerplate",
+}
+_SECONDS_BETWEEN_LINES = 10
+
+
+def register(commands: options.Commands) -> None:
+    group = commands.add_parser("index", help="build, mine, describe or verify an index")
+    index = group.add_subparsers(metavar="COMMAND", required=True)
+
+    build = options.add_command(
+        index,
+        "build",
+        _build,
+        "index files, folders or a named C4 slice, adding to what the index holds",
+        ["index build articles", "index build notes.txt --keep all --index notes", "index build c4-en-1"],
+    )
+    build.add_argument(
+        "sources",
+        nargs="+",
+        metavar="SOURCE",
+        help="text, JSON Lines (also .gz, .zst) or Parquet, a folder of them, or a slice: "
+        "c4-en-1, c4-en-10, c4-en-100, c4-en, c4-realnewslike",
+    )
+    build.add_argument(
+        "--index", type=Path, metavar="DIR", help="default: PRECEDENT_INDEX, then your own index"
+    )
+    build.add_argument(
+        "--keep",
+        choices=("precedents", "all"),
+        help="sentences with a pronoun near a connective (the default for a new index), or all",
+    )
+    options.add_text_field(build)
+    options.add_encoding(build)
+    build.add_argument("--skip-bad", action="store_true", help="count bad records instead of stopping at one")
+    build.add_argument("--replace", action="store_true", help="drop what the index holds instead of adding")
+    _add_workers(build)
+
+    mine = options.add_command(
+        index, "mine", _mine, "parse the indexed sentences into examples", ["index mine"]
+    )
+    options.add_index(mine)
+    _add_workers(mine)
+
+    info = options.add_command(index, "info", _info, "describe an index", ["index info --format json"])
+    options.add_index(info)
+    options.add_format(info)
+
+    verify = options.add_command(index, "verify", _verify, "check every file of an index", ["index verify"])
+    options.add_index(verify)
+
+    search = options.add_command(
+        commands,
+        "search",
+        _search,
+        "find indexed sentences by a pattern of words and wildcards",
+        ["search '* shot * but * not shoot *'", "search 'thanked * because' --limit 50 --format json"],
+    )
+    search.add_argument(
+        "pattern", metavar="PATTERN", help="words, with * for 1 to 15 others; put it in quotes"
+    )
+    options.add_index(search)
+    search.add_argument("--limit", type=options.positive_integer, default=16, metavar="N", help="default: 16")
+    options.add_format(search)
+
+
+def _add_workers(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--workers", type=options.positive_integer, metavar="N", help="default: all cores")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster instead")
+
+
+def _build(arguments: argparse.Namespace) -> None:
+    from resolver.indexes import build_index
+
+    with _progress() as progress:
+        built = build_index(
+            arguments.sources,
+            arguments.index,
+            keep=arguments.keep,
+            text_field=arguments.text_field,
+            encoding=arguments.encoding,
+            skip_bad=arguments.skip_bad,
+            replace=arguments.replace,
+            workers=arguments.workers,
+            scheduler=arguments.scheduler,
+            progress=progress,
+        )
+    if built.ignored:
+        warn(f"passed over {len(built.ignored):,} file(s) of other types, such as {built.ignored[0]}")
+    if built.sources_read:
+        print(f"Added {built.sentences_added:,} sentences from {built.sources_read:,} source(s).")
+    else:
+        print("Nothing to add: these sources are indexed already.")
+    _describe(built.path, built.manifest)
+
+
+def _mine(arguments: argparse.Namespace) -> None:
+    from resolver.indexes import mine_index
+
+    with _progress() as progress:
+        mine_index(
+            arguments.index, workers=arguments.workers, scheduler=arguments.scheduler, progress=progress
+        )
+    with _open(arguments) as index:
+        _describe(index.path, index.manifest)
+
+
+def _info(arguments: argparse.Namespace) -> None:
+    with _open(arguments) as index:
+        if arguments.format == "json":
+            print(json_line({"path": str(index.path), "bytes": index.size(), **index.manifest.to_json()}))
+        else:
+            _describe(index.path, index.manifest)
+            print(f"Size         {index.size() / 1e6:,.1f} MB")
+
+
+def _verify(arguments: argparse.Namespace) -> None:
+    with _open(arguments) as index:
+        index.verify()
+        print(printable(f"{index.path} is intact (fingerprint {index.fingerprint})."))
+
+
+def _search(arguments: argparse.Namespace) -> None:
+    with _open(arguments) as index:
+        hits = index.search(arguments.pattern, arguments.limit)
+    for hit in hits:
+        if arguments.format == "json":
+            print(json_line({**hit._asdict(), "score": round(hit.score, 6)}))
+        else:
+            print(printable(f"{hit.score:6.2f}  {hit.text}  [{hit.url}]"))
+    if not hits:
+        filtered = sum(index.manifest.counts[reason] for reason in _LEFT_OUT)
+        hint = (
+            f"; the build left out {filtered:,} sentences that cannot serve as precedents, "
+            "and `index build --keep all` keeps them"
+        )
+        warn(f"no match among {len(index):,} sentences{hint if filtered else ''}")
+
+
+def _open(arguments: argparse.Namespace) -> "Index":
+    from indexing import Index
+
+    index = Index.open(arguments.index or default_index())
+    if not arguments.index and index.path == starter_index().absolute():
+        warn("using the small starter index; for a real one, run `precedent index build SOURCE`")
+    return index
+
+
+def _describe(path: Path, manifest: "Manifest") -> None:
+    counts = manifest.counts
+    filtered = [f"{counts[reason]:,} {why}" for reason, why in _LEFT_OUT.items() if counts[reason]]
+    mined = manifest.derived.get("examples", {}).get("sentences", 0)
+    unmined = "" if mined == manifest.sentences else "; `precedent index mine` parses the rest for `resolve`"
+    rows = {
+        "Index": path,
+        "Fingerprint": manifest.fingerprint,
+        "Sources": f"{len(manifest.sources):,}, with {counts['records']:,} records",
+        "Skipped": counts["skipped"] and f"{counts['skipped']:,} bad records",
+        "Sentences": f"{manifest.sentences:,} of {counts['read']:,} read",
+        "Duplicates": counts["duplicates"] and f"{counts['duplicates']:,}",
+        "Left out": filtered and f"{', '.join(filtered)}; --keep all keeps them",
+        "Mined": f"{mined:,} sentences{unmined}",
+    }
+    for name, value in rows.items():
+        if value:
+            print(printable(f"{name:<12} {value}"))
+
+
+@contextmanager
+def _progress() -> Iterator[Callable[[str], None]]:
+    """On a terminal, one line that changes. Elsewhere, a line for each step and then a few a minute."""
+    terminal = sys.stderr.isatty()
+    last_step, last_time = "", 0.0
+
+    def show(message: str) -> None:
+        nonlocal last_step, last_time
+        step = message.partition(":")[0]
+        if terminal:
+            print(f"\r\x1b[K{printable(message)}", end="", file=sys.stderr, flush=True)
+        elif step != last_step or time.monotonic() - last_time > _SECONDS_BETWEEN_LINES:
+            warn(message)
+            last_step, last_time = step, time.monotonic()
+
+    try:
+        yield show
+    finally:
+        if terminal:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
