@@ -1,0 +1,60 @@
+"""What every benchmark measures with."""
+
+import os
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).resolve().parents[2]
+SHARED = ROOT.parent / "shared"
+PRECEDENT = [sys.executable, "-m", "resolver"]
+
+# A child's peak memory starts at its parent's, so a small process stands between them.
+_METER = """
+import os, subprocess, sys
+_, status, used = os.wait4(subprocess.Popen(sys.argv[1:], stdout=subprocess.DEVNULL).pid, 0)
+print(used.ru_utime + used.ru_stime, used.ru_maxrss * (1 if sys.platform == "darwin" else 1024))
+sys.exit(status != 0)
+"""
+
+
+class Row(NamedTuple):
+    """One figure, and what it is compared with in the same unit."""
+
+    name: str
+    value: float
+    unit: str
+    baseline: float | None = None
+    baseline_name: str = ""
+
+
+class Cost(NamedTuple):
+    """Seconds by the clock and of CPU, and for a command the peak memory of its largest process."""
+
+    wall: float
+    cpu: float
+    peak_mb: float = 0.0
+
+
+def measure(function: Callable[[], object]) -> Cost:
+    """Time a call in this process, with all its threads."""
+    wall, cpu = time.perf_counter(), time.process_time()
+    function()
+    return Cost(time.perf_counter() - wall, time.process_time() - cpu)
+
+
+def measure_command(argv: Sequence[object]) -> Cost:
+    """Time a command, with its children, and discard its output. It must succeed."""
+    environment = {**os.environ, "PYTHONPATH": str(ROOT)}
+    start = time.perf_counter()
+    done = subprocess.run(
+        [sys.executable, "-S", "-c", _METER, *map(str, argv)], capture_output=True, text=True, env=environment
+    )
+    wall = time.perf_counter() - start
+    if done.returncode:
+        raise RuntimeError(f"{' '.join(map(str, argv))} failed: {done.stderr}")
+    cpu, peak = map(float, done.stdout.split())
+    return Cost(wall, cpu, peak / 1e6)
