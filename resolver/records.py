@@ -3,11 +3,14 @@
 import json
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from indexing.errors import InputError
 from resolver.results import Question
 from resolver.syntax.questions import check_text, make_question
+
+if TYPE_CHECKING:
+    from resolver.evaluation.documents import Document
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,7 @@ class Record:
     where: str
     question: Question | None = None
     fields: Mapping[str, Any] = field(default_factory=dict)
+    document: "Document | None" = None  # The tokens and columns of a text that was read from CoNLL.
 
 
 def _fields(line: str) -> dict[str, Any]:

@@ -28,6 +28,16 @@ EXAMPLES = """examples:
 INTERRUPTED = 130
 
 
+class _Version(argparse.Action):
+    """Looks the version up only when it is asked for, since that takes longer than the rest of `--help`."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object) -> None:  # type: ignore[override]
+        from importlib.metadata import version
+
+        print(f"precedent {version('precedent-resolver')}")
+        parser.exit()
+
+
 def build_parser() -> argparse.ArgumentParser:
     """The parser of the whole command line."""
     parser = Parser(
@@ -35,6 +45,7 @@ def build_parser() -> argparse.ArgumentParser:
         description="Resolve English pronouns offline, and show the real sentences behind each answer.",
         epilog=EXAMPLES,
     )
+    parser.add_argument("--version", action=_Version, nargs=0, help="print the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
     for name in COMMAND_MODULES:
         if importlib.util.find_spec(f"resolver.cli.{name}"):

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
 
 Commands: TypeAlias = "argparse._SubParsersAction[Any]"
 
+READERS = ("large", "base")
+
 
 class Parser(argparse.ArgumentParser):
     """A parser that keeps the layout of its examples and reports a mistake in one line."""
@@ -91,13 +93,6 @@ def add_text_field(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_reader(parser: argparse.ArgumentParser) -> None:
-    """`--reader`."""
-    parser.add_argument(
-        "--reader", choices=("large", "base"), default="large", help="the language model (default: large)"
-    )
-
-
 def add_resolver(parser: argparse.ArgumentParser) -> None:
     """The options that `make_resolver` reads."""
     from resolver.methods import METHODS
@@ -110,7 +105,9 @@ def add_resolver(parser: argparse.ArgumentParser) -> None:
         help="%(choices)s (default: %(default)s)",
     )
     add_index(parser)
-    add_reader(parser)
+    parser.add_argument(
+        "--reader", choices=READERS, default=READERS[0], help="the language model (default: %(default)s)"
+    )
     parser.add_argument(
         "--min-confidence", type=probability, default=0.0, metavar="P", help="abstain below this confidence"
     )

@@ -1,0 +1,72 @@
+# Sourced by the other scripts, with $root set to the checkout: make the pinned environment in $root/.env
+# unless it is up to date, and put it on the PATH.
+
+prefix=$root/.env
+conda_lock=$root/locks/conda.txt
+if [ "$(uname -sm)" = "Linux x86_64" ]; then conda_lock=$root/locks/conda-linux-64.txt; fi
+python_lock=$root/locks/python.txt
+
+# An environment holds its own path, so moving the checkout outdates it as a changed lock does.
+packages_stamp=$({ echo "$root"; cat "$conda_lock" "$python_lock"; } | cksum)
+project_stamp=$(cksum <"$root/pyproject.toml")
+
+fail() {
+    echo "precedent: error: $1" >&2
+    exit 1
+}
+
+stamped() {
+    [ -f "$prefix/$1" ] && read -r found <"$prefix/$1" && [ "$found" = "$2" ]
+}
+
+find_conda() {
+    for conda in micromamba mamba conda "${MAMBA_EXE:-}" "${CONDA_EXE:-}"; do
+        if command -v "$conda" >/dev/null; then return; fi
+    done
+    fail "install micromamba, mamba or conda, or install with pip as docs/install.md describes"
+}
+
+# The system drops this lock when its holders end, however they end. macOS has Perl but no flock command.
+wait_for_other_runs() {
+    exec 9<"$root/scripts/environment.sh"
+    if command -v flock >/dev/null; then flock 9; else perl -e 'flock(STDIN, 2) or exit 1' <&9; fi
+}
+
+pip_install() {
+    "$prefix/bin/python" -P -m pip install --no-deps --no-build-isolation --no-user --no-warn-script-location \
+        --root-user-action ignore --quiet "$@"
+}
+
+make_packages() {
+    find_conda
+    if [ -e "$prefix" ] && [ ! -d "$prefix/conda-meta" ] && [ ! -e "$prefix.unfinished" ]; then
+        fail "$prefix is in the way of the environment: move it"
+    fi
+    echo "precedent: making the environment in $prefix; this takes a few minutes, once" >&2
+    : >"$prefix.unfinished"
+    rm -f "$prefix/packages.stamp"
+    rm -rf "$prefix"
+    "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
+        --file "$conda_lock" || fail "$conda could not make the environment; run this again to retry"
+    echo "precedent: installing Python packages" >&2
+    pip_install --require-hashes --requirement "$python_lock" ||
+        fail "pip could not install the locked packages; run this again to retry"
+    echo "$packages_stamp" >"$prefix/packages.stamp"
+    rm "$prefix.unfinished"
+}
+
+unset PYTHONHOME PYTHONPATH
+export PYTHONNOUSERSITE=1
+
+if ! { stamped packages.stamp "$packages_stamp" && stamped project.stamp "$project_stamp"; }; then
+    (
+        wait_for_other_runs
+        stamped packages.stamp "$packages_stamp" || make_packages
+        if ! stamped project.stamp "$project_stamp"; then
+            pip_install --editable "$root" || fail "pip could not install $root"
+            echo "$project_stamp" >"$prefix/project.stamp"
+        fi
+    ) </dev/null >&2
+fi
+
+export PATH="$prefix/bin:$PATH" JAVA_HOME="$prefix/lib/jvm"
