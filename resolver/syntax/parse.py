@@ -1,0 +1,134 @@
+"""A dependency parse as plain lists, which are much quicker to walk than spaCy's tokens."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from resolver.results import Span
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+_COLUMNS = ["ORTH", "LEMMA", "TAG", "DEP", "ENT_TYPE", "HEAD", "IDX", "LENGTH", "IS_SPACE"]
+_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
+
+
+@dataclass
+class Parse:
+    """One list a property, one item a token. `starts` and `ends` are offsets into `text` as it was given."""
+
+    text: str
+    words: list[str] = field(default_factory=list)
+    lower: list[str] = field(default_factory=list)
+    lemmas: list[str] = field(default_factory=list)
+    tags: list[str] = field(default_factory=list)
+    deps: list[str] = field(default_factory=list)
+    entity_types: list[str] = field(default_factory=list)
+    heads: list[int] = field(default_factory=list)
+    children: list[list[int]] = field(default_factory=list)
+    starts: list[int] = field(default_factory=list)
+    ends: list[int] = field(default_factory=list)
+    sentence_of: list[int] = field(default_factory=list)
+    sentences: list[range] = field(default_factory=list)
+
+    @classmethod
+    def of_docs(cls, text: str, docs: Iterable[tuple[int, "Doc"]]) -> "Parse":
+        """Join parsed pieces of `text`, each given with its offset. White-space tokens are left out."""
+        parse = cls(text)
+        for offset, doc in docs:
+            parse._append(offset, doc)
+        return parse
+
+    def _append(self, offset: int, doc: "Doc") -> None:
+        table = doc.to_array(_COLUMNS).reshape(-1, len(_COLUMNS))
+        heads = (table[:, 5].astype(np.int64) + np.arange(len(table))).tolist()
+        spaces = table[:, 8].tolist()
+        first = len(self.words)
+        if any(spaces):
+            kept = [i for i, space in enumerate(spaces) if not space]
+            place = {old: new for new, old in enumerate(kept)}
+            heads = [place.get(heads[i], place.get(heads[heads[i]], place[i])) for i in kept]
+            table = table[kept]
+        columns = table.T.tolist()
+        name = doc.vocab.strings.__getitem__
+        words = [word if word.isascii() else word.translate(_STRAIGHT) for word in map(name, columns[0])]
+        self.words += words
+        self.lower += map(str.lower, words)
+        self.lemmas += map(str.lower, map(name, columns[1]))
+        self.tags += map(name, columns[2])
+        self.deps += map(name, columns[3])
+        self.entity_types += map(name, columns[4])
+        self.starts += [offset + start for start in columns[6]]
+        self.ends += [offset + start + length for start, length in zip(columns[6], columns[7], strict=True)]
+        self.heads += [first + head for head in heads]
+        self.children += [[] for _ in heads]
+        # A sentence is a stretch that no dependency leaves.
+        reach = list(range(len(heads)))
+        for token, head in enumerate(heads):
+            if head != token:
+                self.children[first + head].append(first + token)
+                low, high = (token, head) if token < head else (head, token)
+                reach[low] = max(reach[low], high)
+        start = furthest = 0
+        for token, high in enumerate(reach):
+            furthest = max(furthest, high)
+            self.sentence_of.append(len(self.sentences))
+            if furthest == token:
+                self.sentences.append(range(first + start, first + token + 1))
+                start = token + 1
+
+    def __len__(self) -> int:
+        return len(self.words)
+
+    def child(self, token: int, *deps: str) -> int | None:
+        """The first dependent with one of these labels."""
+        for child in self.children[token]:
+            if self.deps[child] in deps:
+                return child
+        return None
+
+    def ancestors(self, token: int) -> list[int]:
+        """A token's head, that token's head, and so on to the root."""
+        path = []
+        while self.heads[token] != token:
+            token = self.heads[token]
+            path.append(token)
+        return path
+
+    def left_edge(self, token: int) -> int:
+        """The first token of a subtree."""
+        while self.children[token] and self.children[token][0] < token:
+            token = self.children[token][0]
+        return token
+
+    def right_edge(self, token: int) -> int:
+        """The last token of a subtree."""
+        while self.children[token] and self.children[token][-1] > token:
+            token = self.children[token][-1]
+        return token
+
+    def sentence(self, token: int) -> range:
+        """The tokens of a token's sentence."""
+        return self.sentences[self.sentence_of[token]]
+
+    def tokens_at(self, start: int, end: int) -> range:
+        """The tokens that overlap a span of the text."""
+        return range(bisect_right(self.ends, start), bisect_left(self.starts, end))
+
+    def head_of(self, tokens: Sequence[int]) -> int:
+        """The head of a phrase, even where the parser did not see it as one."""
+        tops = [t for t in tokens if self.heads[t] == t or not tokens[0] <= self.heads[t] <= tokens[-1]]
+        nouns = [t for t in tops if self.tags[t].startswith(("NN", "PRP"))]
+        arguments = [t for t in nouns if self.deps[t] not in ("compound", "nmod")]
+        return (
+            arguments[0]
+            if arguments
+            else (nouns or [t for t in tops if self.words[t].isalnum()] or tokens)[-1]
+        )
+
+    def span(self, first: int, end: int) -> Span:
+        """The text of the tokens from `first` up to `end`."""
+        return Span.of(self.text, self.starts[first], self.ends[end - 1])

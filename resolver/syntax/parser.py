@@ -1,0 +1,156 @@
+"""Run spaCy: load its model, and parse text of any length."""
+
+import re
+import sys
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from itertools import islice, pairwise
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from indexing.errors import PrecedentError
+from resolver.home import home
+from resolver.syntax.cleaning import Cleaned, clean
+from resolver.syntax.parse import Parse
+
+if TYPE_CHECKING:
+    from spacy.language import Language
+    from spacy.tokens import Doc
+
+MODEL = "en_core_web_sm"
+PIECE_CHARACTERS = 6_000
+BATCH_SENTENCES = 64
+_SENTENCE_END = re.compile(r".*(?<![A-Z]\w)(?<![A-Z]\w\w)(?<!\b\w)[.!?]\"? (?=\"?[A-Z])|.* ")
+_LOCK = threading.RLock()
+
+
+def _import_spacy() -> Any:
+    """Import spaCy without torch, which it would load for nothing unless a transformer plug-in is installed."""
+    plugins = ("spacy_transformers", "spacy_curated_transformers", "spacy_experimental")
+    hide = "torch" not in sys.modules and "thinc" not in sys.modules and not any(map(find_spec, plugins))
+    if hide:
+        sys.modules["torch"] = None  # type: ignore[assignment]
+    try:
+        import spacy
+    finally:
+        if hide:
+            del sys.modules["torch"]
+    return spacy
+
+
+@cache
+def load() -> "Language":
+    """The model, from its installed package or from the folder that `setup` filled."""
+    folder = home() / "spacy-model"
+    if not find_spec(MODEL) and not folder.exists():
+        raise PrecedentError(f"spaCy's model {MODEL} is not installed: run `precedent setup`")
+    nlp: Language = _import_spacy().load(MODEL if find_spec(MODEL) else folder, exclude=["senter"])
+    from thinc.api import NumpyOps
+
+    # NumPy's matrix product is about twice as fast as the portable one that spaCy bundles.
+    ops = NumpyOps(use_blis=False)
+    for name in ("tok2vec", "parser", "ner"):
+        for layer in nlp.get_pipe(name).model.walk():  # type: ignore[attr-defined]
+            layer.ops = ops
+    return nlp
+
+
+@cache
+def _blas() -> Any:
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController().select(user_api="blas")
+
+
+@contextmanager
+def one_thread() -> Iterator[None]:
+    """Keep matrix products on one thread: they are small, and their rounding must not depend on the cores."""
+    with _LOCK, _blas().limit(limits=1):
+        yield
+
+
+@lru_cache(maxsize=300_000)
+def _lemma(word: int, tag: int) -> int:
+    """spaCy's rules give a lemma from the word and its tag alone, but slowly: ask once for each pair."""
+    from spacy.tokens import Doc
+
+    nlp = load()
+    doc = Doc(nlp.vocab, words=[nlp.vocab.strings[word]], tags=[nlp.vocab.strings[tag]])
+    return nlp.get_pipe("lemmatizer")(nlp.get_pipe("attribute_ruler")(doc))[0].lemma
+
+
+def _annotate(docs: list["Doc"], entities: bool) -> list["Doc"]:
+    nlp = load()
+    with one_thread():
+        for name in ("tok2vec", "tagger", "parser", "ner") if entities else ("tok2vec", "tagger", "parser"):
+            component: Any = nlp.get_pipe(name)
+            component.set_annotations(docs, component.predict(docs))
+        for doc in docs:
+            lemmas = [_lemma(word, tag) for word, tag in doc.to_array(["ORTH", "TAG"]).tolist()]
+            doc.from_array(["LEMMA"], np.array(lemmas, dtype=np.uint64))
+    return docs
+
+
+def _pieces(cleaned: Cleaned) -> Iterator[tuple[int, str]]:
+    """Cut at blocks, and cut long blocks at a sentence's end, so that the parser's memory stays flat."""
+    for start, end in zip([0, *cleaned.breaks], [*cleaned.breaks, len(cleaned.text)], strict=True):
+        while start < end:
+            stop = end
+            if end - start > PIECE_CHARACTERS:
+                cut = _SENTENCE_END.match(cleaned.text, start, start + PIECE_CHARACTERS)
+                stop = cut.end() if cut else start + PIECE_CHARACTERS
+            yield start, cleaned.text[start:stop]
+            start = stop
+
+
+def _annotate_pieces(pieces: Iterable[tuple[int, "Doc"]]) -> Iterator[tuple[int, "Doc"]]:
+    batch: dict[int, Doc] = {}
+    tokens = 0
+    for offset, doc in pieces:
+        batch[offset] = doc
+        tokens += len(doc)
+        if tokens > 4_000:
+            yield from zip(batch, _annotate(list(batch.values()), entities=True), strict=True)
+            batch, tokens = {}, 0
+    if batch:
+        yield from zip(batch, _annotate(list(batch.values()), entities=True), strict=True)
+
+
+def parse_text(text: str) -> Parse:
+    """Parse one text. Nothing else shares its batches, so nothing else can change its parse."""
+    cleaned = clean(text)
+    with _LOCK:
+        docs = ((offset, load().make_doc(piece)) for offset, piece in _pieces(cleaned))
+        parse = Parse.of_docs(text, _annotate_pieces(docs))
+    parse.starts = cleaned.starts[parse.starts].tolist()
+    parse.ends = cleaned.ends[[end - 1 for end in parse.ends]].tolist()
+    return parse
+
+
+def parse_tokens(words: Sequence[str], spaces: Sequence[bool], sentence_starts: Sequence[int]) -> Parse:
+    """Parse text that is already cut into tokens and sentences."""
+    nlp = load()
+    from spacy.tokens import Doc
+
+    pieces = []
+    offset = 0
+    edges = sorted({0, *sentence_starts, len(words)})
+    for first, end in pairwise(edges):
+        starts: list[bool | int | None] = [token == first for token in range(first, end)]
+        doc = Doc(nlp.vocab, words=list(words[first:end]), spaces=list(spaces[first:end]), sent_starts=starts)
+        pieces.append((offset, doc))
+        offset += len(doc.text)
+    return Parse.of_docs("".join(doc.text for _, doc in pieces), _annotate_pieces(pieces))
+
+
+def parse_sentences(sentences: Iterable[str]) -> Iterator[Parse]:
+    """Parse corpus sentences in batches, without named entities. Offsets refer to the cleaned sentences."""
+    texts = (clean(sentence).text for sentence in sentences)
+    while batch := list(islice(texts, BATCH_SENTENCES)):
+        with _LOCK:
+            docs = _annotate([load().make_doc(text) for text in batch], entities=False)
+        yield from (Parse.of_docs(text, [(0, doc)]) for text, doc in zip(batch, docs, strict=True))

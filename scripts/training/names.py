@@ -1,0 +1,40 @@
+"""Count how often "he" or "she" is the next pronoun after each first name: resolver/data/names.json."""
+
+import json
+import re
+from collections import Counter
+
+from resolver.syntax.words import FEMININE, MASCULINE, PRONOUNS, TITLES
+from scripts.training.corpus import DATA, corpus_lines
+
+# A name, perhaps a surname, then only lower-case words up to the first gendered pronoun.
+PATTERN = re.compile(
+    r"\b([A-Z][a-z]{1,13})(?: [A-Z][a-z]+)?(?:'s)?,? ((?:[a-z',]+ |I ){1,9}?)(he|his|him|she|her)\b"
+)
+LEAST = 4
+
+
+def main() -> None:
+    """Write the counts of the words that are nearly always capitalised and often followed by a pronoun."""
+    followed: dict[str, list[int]] = {}
+    seen: Counter[str] = Counter()
+    for line in corpus_lines():
+        seen.update(line.split())
+        for match in PATTERN.finditer(line):
+            name, between, pronoun = match.groups()
+            before = line[: match.start()].rsplit(None, 1)[-1:] or [""]
+            others = set(between.split()) & (MASCULINE | FEMININE)
+            if not others and before[0].lower().rstrip(".") not in TITLES | {"the", "in", "at"}:
+                followed.setdefault(name, [0, 0])[PRONOUNS[pronoun].family == "she"] += 1
+    names = {
+        name.lower(): counts
+        for name, counts in sorted(followed.items())
+        if sum(counts) >= max(LEAST, 0.08 * seen[name]) and seen[name] > 1.5 * seen[name.lower()]
+        if name.lower() not in TITLES
+    }
+    (DATA / "names.json").write_text(json.dumps(names, separators=(",", ":")) + "\n", encoding="utf-8")
+    print(f"{len(names):,} names")
+
+
+if __name__ == "__main__":
+    main()
