@@ -1,0 +1,130 @@
+"""Turn a question into the tokens that the model reads: the text with one mask for the pronoun."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from tokenizers import Tokenizer
+
+from indexing.errors import InputError
+from resolver.reader.text import Offsets, excerpt, plain, tidy
+from resolver.reader.words import is_possessive, key_words, needs_article
+from resolver.results import Question
+
+START, END, MASK = 0, 2, 50264
+WINDOW = 384
+_PIECE = re.compile(r".{1,10000}[^ ]{0,10000}")  # the tokenizer needs much memory for a long string
+_FARTHEST = 20_000
+_REACHES = (2000, 1200, 800, 560, 400, 280, 200, 140, 100, 60)
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """The tokens, the mask's position, and the words that may fill it as (token, position) pairs.
+
+    A word that is not in the text has position 0. `others` are the words that stand for "none of these";
+    it is empty unless that answer is allowed.
+    """
+
+    tokens: tuple[int, ...]
+    mask: int
+    candidates: tuple[tuple[tuple[int, int], ...], ...]
+    others: tuple[tuple[int, int], ...]
+
+
+class Prompter:
+    """Tokenises texts and questions. Special tokens written in a text stay ordinary text."""
+
+    def __init__(self, tokenizer_file: Path) -> None:
+        try:
+            self._tokenizer = Tokenizer.from_file(str(tokenizer_file))
+        except Exception as error:  # the library raises nothing narrower
+            raise InputError(f"{tokenizer_file} is not a tokenizer: {error}") from error
+        self._tokenizer.encode_special_tokens = True
+
+    def encode(self, text: str) -> tuple[list[int], list[int]]:
+        """The tokens of a tidy text, and the offset at which each ends."""
+        tokens: list[int] = []
+        ends: list[int] = []
+        for piece in _PIECE.finditer(text):
+            encoding = self._tokenizer.encode(piece[0], add_special_tokens=False)
+            tokens += encoding.ids
+            ends += [piece.start() + end for _, end in encoding.offsets]
+        return tokens, ends
+
+    def prompt(self, question: Question) -> Prompt:
+        """The prompt for a question, which is the same whatever the order of its candidates."""
+        phrases = [plain(candidate.text).strip() for candidate in question.candidates]
+        for text, pronoun, places in _windows(question, phrases):  # noqa: B007
+            tokens, ends, mask = self._masked(text, pronoun, phrases, question.pronoun)
+            if len(tokens) <= WINDOW:
+                break
+
+        def entry(word: re.Match[str], place: int | None) -> tuple[int, int]:
+            offset = _nearest(word[0], text, pronoun) if place is None else place + word.start()
+            position = 0 if offset is None else min(bisect_right(ends, offset), len(tokens) - 1)
+            return self.encode(" " + word[0])[0][0], position
+
+        candidates = tuple(
+            tuple(entry(word, place) for word in words)
+            for words, place in zip(key_words(phrases), places, strict=True)
+        )
+        others = self._others(tokens, phrases) if question.allow_none else ()
+        return Prompt(tuple(tokens), mask, candidates, others)
+
+    def _masked(
+        self, text: str, pronoun: Offsets, phrases: list[str], written: str
+    ) -> tuple[list[int], list[int], int]:
+        start, end = pronoun
+        before, after = text[:start].rstrip(), text[end:]
+        article = ""
+        if needs_article(phrases, before):
+            article = " The" if written.istitle() else " the"
+        left, left_ends = self.encode(before + article)
+        clitic, _ = self.encode("'s" if is_possessive(written, after) else "")
+        right, right_ends = self.encode(after)
+        ends = [0, *(min(offset, start) for offset in left_ends), *[end] * (1 + len(clitic))]
+        ends += [end + offset for offset in right_ends]
+        return [START, *left, MASK, *clitic, *right, END], ends, 1 + len(left)
+
+    def _others(self, tokens: list[int], phrases: list[str]) -> tuple[tuple[int, int], ...]:
+        """The start token, and each word of the text that is in no candidate."""
+        taken = {token for phrase in phrases for token in self.encode(" " + phrase)[0]}
+        return tuple(
+            (token, position)
+            for position, token in enumerate(tokens)
+            if position == 0 or (token not in taken and re.match("Ġ?[A-Z]|Ġ[a-z]", self._piece(token)))
+        )
+
+    def _piece(self, token: int) -> str:
+        return str(self._tokenizer.id_to_token(token))
+
+
+def _windows(question: Question, phrases: Sequence[str]) -> Iterator[tuple[str, Offsets, list[int | None]]]:
+    """Ever shorter tidy texts, each with the pronoun's span and the offset of each candidate in it.
+
+    The last holds only the pronoun's surroundings, and always fits the window.
+    """
+    located = [(c.start, c.end) for c in question.candidates if c.start is not None and c.end is not None]
+    spans = [(question.start, question.end), *located]
+    text, spans = tidy(*excerpt(question.text, spans, [_FARTHEST] * len(spans)))
+    for reach in _REACHES:
+        window, (pronoun, *moved) = excerpt(text, spans, [max(reach, 200), *[reach // 4] * len(located)])
+        if len(text) <= _REACHES[0] == reach:
+            window, (pronoun, *moved) = text, spans
+        starts = iter(start + window.startswith(" ", start) for start, _ in moved)
+        yield window, pronoun, [None if c.offsets() is None else next(starts) for c in question.candidates]
+    for reach in (*_REACHES[2:], WINDOW // 10):
+        window, (pronoun,) = excerpt(text, spans[:1], [reach])
+        yield window, pronoun, [None] * len(phrases)
+
+
+def _nearest(word: str, text: str, pronoun: Offsets) -> int | None:
+    """Where a word of a reworded candidate is, perhaps as a plural: before the pronoun if it can be."""
+    pattern = rf"(?<!\w){re.escape(word)}(e?s)?(?!\w)"
+    found = [match.start() for match in re.finditer(pattern, text, re.IGNORECASE)]
+    before = [offset for offset in found if offset < pronoun[0]]
+    after = [offset for offset in found if offset >= pronoun[1]]
+    return before[-1] if before else after[0] if after else None

@@ -1,0 +1,58 @@
+"""The two pretrained models that the reader is built on."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from indexing.errors import InputError
+
+
+@dataclass(frozen=True)
+class Size:
+    """A RoBERTa checkpoint. `digest` identifies its weights; its lowest `frozen` layers have no adapter."""
+
+    name: str
+    repository: str
+    revision: str
+    digest: str
+    layers: int
+    width: int
+    frozen: int
+
+    @property
+    def adapter(self) -> Path:
+        """The trained adapter that ships with the package."""
+        return Path(__file__).parents[1] / "data" / f"reader-{self.name}.safetensors"
+
+    @property
+    def ranges(self) -> Path:
+        """The usual centre and spread of the activations, which quantisation needs."""
+        return self.adapter.with_stem(f"reader-{self.name}-ranges")
+
+
+SIZES = {
+    "large": Size(
+        "large",
+        "FacebookAI/roberta-large",
+        "722cf37b1afa9454edce342e7895e588b6ff1d59",
+        "2eb77805491c44b8",
+        24,
+        1024,
+        12,
+    ),
+    "base": Size(
+        "base",
+        "FacebookAI/roberta-base",
+        "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+        "478f90052a6132f5",
+        12,
+        768,
+        4,
+    ),
+}
+
+
+def size_named(name: str) -> Size:
+    """The size called `name`."""
+    if name not in SIZES:
+        raise InputError(f"there is no reader of size {name!r}: choose {' or '.join(SIZES)}")
+    return SIZES[name]
