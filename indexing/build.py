@@ -166,7 +166,7 @@ def _extend(
         raise InputError(f"one index holds at most {MAX_SENTENCES:,} sentences; index fewer sources")
 
     runs = [
-        (folder.shards / name_for(name, run[0].first, len(run)), folder.scratch, run, repeats)
+        (folder.shards / name_for(name, run[0].first, len(run)), folder.scratch, run, repeats, base.sentences)
         for run in plan_shards(pieces)
     ]
     shards = [shard for shard in executor.map("Writing shards", write_shard, runs) if shard["sentences"]]

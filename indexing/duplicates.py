@@ -55,9 +55,10 @@ def find_repeats(
     return seal_once(out, scratch, write)
 
 
-def repeated_rows(found: list[Path], first: int, end: int) -> NDArray[np.uint64]:
-    """What `find_repeats` found among the rows from `first` up to `end`."""
-    return np.concatenate([_between(folder / _REPEATS, first, end - 1)[0] for folder in found])
+def repeated_rows(found: list[Path], first: int, end: int) -> tuple[NDArray[np.uint64], int]:
+    """What `find_repeats` found among the rows from `first` up to `end`, and how many it found before."""
+    rows, before = zip(*(_between(folder / _REPEATS, first, end - 1) for folder in found), strict=True)
+    return np.concatenate(rows), sum(before)
 
 
 def _between(path: Path, low: int, high: int) -> tuple[NDArray[np.uint64], int]:

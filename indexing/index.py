@@ -6,27 +6,16 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from itertools import accumulate, groupby
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import Self
 
 from indexing.errors import InputError
 from indexing.folder import IndexFolder
 from indexing.lucene import Postings
 from indexing.manifest import MANIFEST, DamagedIndex, Manifest
-from indexing.patterns import Pattern, PatternLike, PatternTooBroad
+from indexing.patterns import Pattern, PatternLike
 from indexing.sealed import damaged_files
+from indexing.search import Hit, best_matches
 from indexing.store import Sentence, read_sentences
-from indexing.words import word_lines
-
-MAX_HITS = 1_000_000
-MAX_POSTINGS = 50_000_000
-MAX_NEAR_MISSES = 100_000
-
-
-class Hit(NamedTuple):
-    text: str
-    url: str
-    score: float
-    id: int
 
 
 class Index:
@@ -92,13 +81,12 @@ class Index:
         alternative words: `[{"shot", "shoots"}, "*", "but"]`.
         """
         parsed = Pattern.parse(pattern)
-        if not 1 <= limit <= MAX_HITS:
-            raise InputError(f"the limit must be between 1 and {MAX_HITS:,}, not {limit}")
+        if limit < 1:
+            raise InputError(f"the limit must be at least 1, not {limit}")
         try:
             with self._opening:
                 self._postings = postings = self._postings or Postings([s / "postings" for s in self._shards])
-            self._refuse_if_broad(parsed, postings)
-            return self._best_matches(parsed, postings, limit)
+            return best_matches(parsed, limit, postings, self.sentences)
         except OSError as error:
             raise DamagedIndex.at(self._folder.shards, error) from None
 
@@ -132,46 +120,4 @@ class Index:
             self._folder.derived / name / folder
             for name, entry in self.manifest.derived.items()
             for folder in [entry["merged"], *entry["parts"]]
-        ]
-
-    def _refuse_if_broad(self, pattern: Pattern, postings: Postings) -> None:
-        """The rarest word leads the search, and each sentence that has it costs a look at every word."""
-        words = sum(len(slot) for phrase in pattern.phrases for slot in phrase)
-        if len(self) * words <= MAX_POSTINGS:
-            return
-        frequencies = {slot: postings.frequency(slot) for slot in pattern.slots}
-        rarest = min(frequencies.values())
-        places = [slot for phrase in pattern.phrases for slot in phrase]
-        if sum(min(frequencies[slot], rarest * len(slot)) for slot in places) > MAX_POSTINGS:
-            raise PatternTooBroad(
-                f"the pattern is too broad for this index: even its rarest word is in {rarest:,} sentences; "
-                "add a rarer word"
-            )
-
-    def _best_matches(self, pattern: Pattern, postings: Postings, limit: int) -> list[Hit]:
-        """Check Lucene's candidates in rank order, asking for more while some have too wide a gap."""
-        hits: list[Hit] = []
-        checked, asked = 0, limit + limit // 2 + 4
-        while True:
-            candidates = postings.best(pattern, asked)
-            fresh = candidates[checked:]
-            while fresh and len(hits) < limit:
-                batch, fresh = fresh[: limit - len(hits)], fresh[limit - len(hits) :]
-                hits += self._matching(pattern, batch)
-            checked = len(candidates)
-            if len(hits) == limit or checked < asked:
-                return hits
-            if checked - len(hits) > MAX_NEAR_MISSES:
-                raise PatternTooBroad(
-                    f"over {MAX_NEAR_MISSES:,} sentences have the pattern's words too far apart; add a word"
-                )
-            asked = min(asked * 8, limit + MAX_NEAR_MISSES + 1)
-
-    def _matching(self, pattern: Pattern, candidates: list[tuple[int, float]]) -> list[Hit]:
-        sentences = self.sentences(number for number, _ in candidates)
-        lines = word_lines(sentence.text for sentence in sentences)
-        return [
-            Hit(*sentence, score, number)
-            for (number, score), sentence, line in zip(candidates, sentences, lines, strict=True)
-            if pattern.matches(line.decode().split())
         ]

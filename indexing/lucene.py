@@ -1,4 +1,4 @@
-"""The one file that touches the JVM. Lucene holds postings only: no text, and no ids but its own order."""
+"""The one file that touches the JVM. Lucene holds postings and sentence ids, and no text."""
 
 import functools
 import importlib.util
@@ -16,8 +16,9 @@ from indexing.patterns import Pattern, Slot
 MAX_SENTENCES = 2**31 - 129
 K1, B = 0.9, 0.4  # Pyserini's BM25 parameters.
 
-_FIELD = "words"
-_BUFFER_MB = 24.0
+_FIELD, _ID = "words", "id"
+_FIELD_DOC = "org.apache.lucene.search.FieldDoc"
+_BUFFER_MB = 16.0
 _LONGEST_WORD = 8_000
 _OPTIONS = (
     "-Xrs",  # Leave Ctrl-C to Python.
@@ -83,6 +84,10 @@ def lucene(name: str) -> Any:
     return java(f"org.apache.lucene.{name}")
 
 
+def _cast(name: str, target: Any) -> Any:
+    return _start()[0].cast(java(name), target)
+
+
 def _bridged(function: Callable[P, T]) -> Callable[P, T]:
     """Turn Java's exceptions into `OSError`, and let go of the calling thread afterwards."""
 
@@ -118,8 +123,8 @@ def _similarity() -> Any:
 
 
 @_bridged
-def write_postings(folder: Path, batches: Iterable[bytes]) -> None:
-    """Index one document for each line of words in the batches, in order, as a single segment."""
+def write_postings(folder: Path, batches: Iterable[tuple[bytes, bytes]]) -> None:
+    """Index batches as one segment. Each has lines of words, and their ids as big-endian 64-bit numbers."""
     config = lucene("index.IndexWriterConfig")(lucene("analysis.core.WhitespaceAnalyzer")(_LONGEST_WORD))
     config.setSimilarity(_similarity())
     config.setRAMBufferSizeMB(_BUFFER_MB)
@@ -132,9 +137,11 @@ def write_postings(folder: Path, batches: Iterable[bytes]) -> None:
     directory = lucene("store.NIOFSDirectory")(_path(folder), lucene("store.NoLockFactory").INSTANCE)
     writer = lucene("index.IndexWriter")(directory, config)
     try:
-        add = _adder(writer)
-        for batch in batches:
-            stream = java("java.io.ByteArrayInputStream")(batch, pass_by_reference=False)
+        ids = _cast("java.nio.ByteBuffer", java("java.nio.ByteBuffer").allocate(1 << 20))
+        add = _adder(writer, ids)
+        for words, numbers in batches:
+            ids.put(0, numbers, pass_by_reference=False).position(0)
+            stream = java("java.io.ByteArrayInputStream")(words, pass_by_reference=False)
             text = java("java.io.InputStreamReader")(stream, "UTF-8")
             java("java.io.BufferedReader")(text).lines().forEachOrdered(add)
         writer.forceMerge(1)
@@ -144,8 +151,8 @@ def write_postings(folder: Path, batches: Iterable[bytes]) -> None:
         directory.close()
 
 
-def _adder(writer: Any) -> Any:
-    """Java's `line -> { field.setStringValue(line); writer.addDocument(List.of(field)); }`.
+def _adder(writer: Any, ids: Any) -> Any:
+    """A Java function that adds one document, given its line of words, with the next id in the buffer.
 
     It is composed from method handles, so a whole batch costs one call across the bridge and the
     project needs no compiled Java.
@@ -156,13 +163,17 @@ def _adder(writer: Any) -> Any:
 
     def bound(target: Any, method: str, descriptor: str) -> Any:
         signature = java("java.lang.invoke.MethodType").fromMethodDescriptorString(descriptor, None)
-        return handles.publicLookup().bind(target, method, signature)
+        declaring = find_javaclass(target.__javaclass__)
+        return handles.publicLookup().findVirtual(declaring, method, signature).bindTo(target)
 
-    field = lucene("document.TextField")(_FIELD, "", lucene("document.Field$Store").NO)
-    add = bound(writer, "addDocument", "(Ljava/lang/Iterable;)J").bindTo(_list([field]))
-    both = handles.collectArguments(add, 0, bound(field, "setStringValue", "(Ljava/lang/String;)V"))
+    words = lucene("document.TextField")(_FIELD, "", lucene("document.Field$Store").NO)
+    number = lucene("document.NumericDocValuesField")(_ID, 0, signature="(Ljava/lang/String;J)V")
+    set_words = bound(words, "setStringValue", "(Ljava/lang/String;)V")
+    set_id = handles.collectArguments(bound(number, "setLongValue", "(J)V"), 0, bound(ids, "getLong", "()J"))
+    add = bound(writer, "addDocument", "(Ljava/lang/Iterable;)J").bindTo(_list([words, number]))
+    steps = handles.collectArguments(handles.collectArguments(add, 0, set_id), 0, set_words)
     consumer = find_javaclass("java.util.function.Consumer")
-    return java("java.lang.invoke.MethodHandleProxies").asInterfaceInstance(consumer, both)
+    return java("java.lang.invoke.MethodHandleProxies").asInterfaceInstance(consumer, steps)
 
 
 def _list(items: Iterable[Any]) -> Any:
@@ -173,7 +184,7 @@ def _list(items: Iterable[Any]) -> Any:
 
 
 class Postings:
-    """All the shards' postings as one, so BM25's statistics and the document numbers are the index's."""
+    """All the shards' postings as one, so BM25's statistics are the whole index's."""
 
     @_bridged
     def __init__(self, folders: Sequence[Path]) -> None:
@@ -188,6 +199,9 @@ class Postings:
         )
         self._searcher.setSimilarity(_similarity())
         self._searcher.setQueryCache(None)
+        sort_field = lucene("search.SortField")
+        by_id = sort_field(_ID, lucene("search.SortField$Type").LONG)
+        self._ranking = lucene("search.Sort")(sort_field.FIELD_SCORE, by_id)
 
     @_bridged
     def frequency(self, slot: Slot) -> int:
@@ -195,8 +209,8 @@ class Postings:
         return sum(self._reader.docFreq(_term(word)) for word in slot)
 
     @_bridged
-    def best(self, pattern: Pattern, count: int) -> list[tuple[int, float]]:
-        """The best `count` (id, score) that have the phrases in order, at any distance. Ties go by id."""
+    def best(self, pattern: Pattern, count: int, *, in_order: bool) -> list[tuple[int, float]]:
+        """The best `count` (id, score), ties by id, that have the words: anywhere, or else `in_order`."""
         occur = lucene("search.BooleanClause$Occur")
         query = lucene("search.BooleanQuery$Builder")()
         for slot in pattern.slots:
@@ -204,9 +218,10 @@ class Postings:
             for word in slot:
                 synonyms.addTerm(_term(word))
             query.add(synonyms.build(), occur.MUST)
-        if sum(map(len, pattern.phrases)) > 1:
+        if in_order and sum(map(len, pattern.phrases)) > 1:
             query.add(lucene("queries.intervals.IntervalQuery")(_FIELD, _in_order(pattern)), occur.FILTER)
-        return [(hit.doc, hit.score) for hit in self._searcher.search(query.build(), count).scoreDocs]
+        hits = self._searcher.search(query.build(), count, self._ranking).scoreDocs
+        return [(number, score) for score, number in (_cast(_FIELD_DOC, hit).fields for hit in hits)]
 
     @_bridged
     def close(self) -> None:

@@ -1,7 +1,7 @@
 """The third step of a build: turn a run of pieces, less their duplicates, into a shard."""
 
 from collections.abc import Iterator
-from itertools import compress, groupby, islice
+from itertools import compress, groupby
 from math import ceil
 from pathlib import Path
 
@@ -9,13 +9,12 @@ import numpy as np
 
 from indexing.duplicates import Piece, repeated_rows
 from indexing.lucene import write_postings
+from indexing.ordering import in_search_order
 from indexing.pieces import KEYS, ROWS_BY_KEY, read_rows
 from indexing.sealed import Facts, seal_once
 from indexing.store import write_sentences
-from indexing.words import word_lines
 
 SMALLEST_SHARD, _LARGEST_SHARD, _SHARDS = 60_000, 4_000_000, 8
-_BATCH = 4_096
 
 
 def plan_shards(pieces: list[Piece]) -> list[list[Piece]]:
@@ -26,13 +25,14 @@ def plan_shards(pieces: list[Piece]) -> list[list[Piece]]:
     return [list(run) for _, run in runs]
 
 
-def write_shard(out: Path, scratch: Path, pieces: list[Piece], repeats: list[Path]) -> Facts:
-    """Seal a shard in `out`, and return its entry for the manifest."""
+def write_shard(out: Path, scratch: Path, pieces: list[Piece], repeats: list[Path], earlier: int) -> Facts:
+    """Seal a shard in `out` and return its manifest entry. The index had `earlier` sentences before."""
 
     def write(draft: Path) -> Facts:
         first, end = pieces[0].first, pieces[-1].first + pieces[-1].rows
         wanted = np.ones(end - first, bool)
-        wanted[repeated_rows(repeats, first, end) - first] = False
+        repeated, before = repeated_rows(repeats, first, end)
+        wanted[repeated - first] = False
         masks = [wanted[piece.first - first :][: piece.rows] for piece in pieces]
 
         def rows() -> Iterator[bytes]:
@@ -49,12 +49,8 @@ def write_shard(out: Path, scratch: Path, pieces: list[Piece], repeats: list[Pat
         keys.sort()
         (draft / KEYS).write_bytes(keys.data)
         if len(keys):
-            write_postings(draft / "postings", _word_batches(rows()))
+            texts = (row.partition(b"\t")[0].decode() for row in rows())
+            write_postings(draft / "postings", in_search_order(texts, earlier + first - before, scratch))
         return {"name": out.name, "sentences": len(keys), "key_sum": f"{keys.sum():016x}", "content": content}
 
     return seal_once(out, scratch, write)
-
-
-def _word_batches(rows: Iterator[bytes]) -> Iterator[bytes]:
-    while texts := [row.partition(b"\t")[0].decode() for row in islice(rows, _BATCH)]:
-        yield b"\n".join(word_lines(texts))
