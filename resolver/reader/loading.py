@@ -22,7 +22,7 @@ def load_network(folder: Path, size: Size, device: torch.device) -> Network:
 
     def read(name: str) -> dict[str, Tensor]:
         try:
-            return load_file(folder / f"{name}.safetensors", str(device))
+            return {key: part.to(device) for key, part in load_file(folder / f"{name}.safetensors").items()}
         except (SafetensorError, FileNotFoundError) as error:
             advice = "delete that folder and run `precedent setup`"
             raise PrecedentError(f"the reader in {folder} is damaged ({error}): {advice}") from error

@@ -34,8 +34,8 @@ class Reader:
         folder = files.converted_folder(chosen)
         self.width = chosen.width
         self.device = torch.device(device or ("cuda" if torch.cuda.is_available() else "cpu"))
-        self._prompter = Prompter(folder / files.TOKENIZER)
         self._network = load_network(folder, chosen, self.device)
+        self._prompter = Prompter(folder / files.TOKENIZER)
 
     @torch.inference_mode()
     def score(self, questions: Iterable[Question]) -> list[NDArray[np.float32]]:

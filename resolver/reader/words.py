@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 MAX_WORDS = 8
-WORD = re.compile(r"[^\W_]+")
+WORD = re.compile(r"(?!(?<=\w')s\b)[^\W_]+")  # not the "s" of a possessive
 
 
 def _set(words: str) -> frozenset[str]:
@@ -44,10 +44,7 @@ def needs_article(phrases: Sequence[str], preceding: str) -> bool:
 
 
 def _content(phrase: str, start: int, end: int) -> list[re.Match[str]]:
-    words = WORD.finditer(phrase, start, end)
-    return [
-        w for w in words if w[0].lower() not in DETERMINERS and not phrase.endswith("'", 1, w.start() or 1)
-    ]
+    return [word for word in WORD.finditer(phrase, start, end) if word[0].lower() not in DETERMINERS]
 
 
 def _head(phrase: str) -> list[re.Match[str]]:

@@ -31,10 +31,6 @@ class Example:
     states: Tensor | None = None
 
 
-def examples(items: Iterable[Item], prompter: Prompter) -> list[Example]:
-    return [Example(prompter.prompt(i.question), -1 if i.answer is None else i.answer) for i in items]
-
-
 def batches(groups: Iterable[list[Example]]) -> Iterator[list[Example]]:
     """Runs of whole groups, so that twins share a batch."""
     batch: list[Example] = []
@@ -111,10 +107,38 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--benchmarks", type=Path, default=reader_data.BENCHMARKS)
     for source, passes in {"dpr": 4, "winogrande": 2.5, "gap": 2}.items():
         parser.add_argument(f"--{source}", type=float, default=passes, metavar="PASSES")
+    parser.add_argument("--mined", type=Path, help="JSON Lines of mined items, to train on once each")
+    parser.add_argument("--mined-first", action="store_true", help="use them before the labelled items")
+    parser.add_argument("--precedents", type=Path, help="JSON Lines of precedents to append to the texts")
     parser.add_argument("--rate", type=float, default=5e-4)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--reports", type=int, default=5, help="how often to save and score held-out items")
     return parser.parse_args()
+
+
+def prepare(
+    arguments: argparse.Namespace, prompter: Prompter
+) -> tuple[list[list[Example]], dict[str, list[Example]]]:
+    """The batches to train on, in order, and the held-out examples by source."""
+    precedents = reader_data.read_precedents(arguments.precedents) if arguments.precedents else {}
+
+    def shown(items: list[Item]) -> list[Item]:
+        return [reader_data.with_precedents(item, precedents) for item in items]
+
+    def examples(items: list[Item]) -> list[Example]:
+        return [Example(prompter.prompt(i.question), -1 if i.answer is None else i.answer) for i in items]
+
+    labelled, mined, held_out = [], [], {}
+    for source in reader_data.SOURCES:
+        split = reader_data.split(source, arguments.benchmarks)
+        held_out[source] = examples(shown(split.held_out))
+        if passes := getattr(arguments, source):
+            groups = reader_data.with_none([shown(group) for group in split.train])
+            labelled.append(([examples(group) for group in groups], passes))
+    if arguments.mined:
+        mined.append(([examples(g) for g in reader_data.mined(arguments.mined, arguments.benchmarks)], 1.0))
+    stages = [mined, labelled] if arguments.mined_first else [mined + labelled]
+    return [batch for stage in stages for batch in schedule(stage, arguments.seed)], held_out
 
 
 def main() -> None:
@@ -122,17 +146,11 @@ def main() -> None:
     torch.manual_seed(arguments.seed)
     size = SIZES[arguments.size]
     folder = download(size)
-    prompter = Prompter(folder / TOKENIZER)
-    sources, held_out = [], {}
-    for source in reader_data.SOURCES:
-        if passes := getattr(arguments, source):
-            split = reader_data.split(source, arguments.benchmarks)
-            sources.append(
-                ([examples(group, prompter) for group in reader_data.with_none(split.train)], passes)
-            )
-            held_out[source] = examples(split.held_out, prompter)
+    plan, held_out = prepare(arguments, Prompter(folder / TOKENIZER))
     network, adapter = reader_adapter.trainable(folder / CHECKPOINT, size, RANKS[size.name])
-    plan = schedule(sources, arguments.seed)
+    if not plan:
+        print(f"untrained: {report(network, held_out)}")
+        return
     for progress in train(network, adapter, plan, arguments.rate, arguments.reports):
         reader_adapter.save(adapter, arguments.output or size.adapter)
         print(f"{time.process_time():.0f} CPU-s, {progress}: {report(network, held_out)}", flush=True)

@@ -1,5 +1,6 @@
 """The reader's labelled items, split by twin group into those it trains on and those held out."""
 
+import json
 import random
 import re
 from dataclasses import replace
@@ -7,6 +8,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
+from indexing.textfiles import read_lines
 from resolver.evaluation.benchmarks import Item, read_questions, twin_groups
 
 BENCHMARKS = Path(__file__).resolve().parents[3] / "shared" / "benchmarks"
@@ -17,6 +19,7 @@ SOURCES = {
     "gap": ("gap/gap-development.tsv.gz",),
 }
 HELD_OUT_ITEMS = {"dpr": 160, "winogrande": 400, "gap": 250}
+PRECEDENTS_SHOWN = 2
 EVALUATION_FILES = (
     "dpr/test.c.txt",
     "wsc/WSCollection.xml",
@@ -80,3 +83,22 @@ def with_none(groups: list[list[Item]]) -> list[list[Item]]:
         return replace(item, question=question, answer=None if remove else item.answer)
 
     return [group if n % 3 else [opened(i, n % 15 == 0) for i in group] for n, group in enumerate(groups)]
+
+
+def mined(file: Path, benchmarks: Path = BENCHMARKS) -> list[list[Item]]:
+    """Mined sentences with the giveaway hidden, in the JSON Lines form that `evaluate` reads."""
+    return without_overlaps(list(twin_groups(read_questions(file)).values()), benchmarks)
+
+
+def read_precedents(file: Path) -> dict[str, list[tuple[str, int]]]:
+    """For each question's text, its precedents, best first, and the number of the candidate each supports."""
+    records = map(json.loads, read_lines(file))
+    return {r["text"]: [(p["text"], p["supports"]) for p in r["precedents"]] for r in records}
+
+
+def with_precedents(item: Item, precedents: dict[str, list[tuple[str, int]]]) -> Item:
+    """The item with its best precedents after the text, each naming the candidate that it supports."""
+    question = item.question
+    shown = precedents.get(question.text, [])[:PRECEDENTS_SHOWN]
+    notes = [f' "{text}" suggests {question.candidates[supports].text}.' for text, supports in shown]
+    return replace(item, question=replace(question, text=question.text + "".join(notes)))
