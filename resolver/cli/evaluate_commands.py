@@ -4,12 +4,13 @@ import argparse
 from collections import Counter
 from contextlib import ExitStack
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from indexing.errors import InputError
 from resolver.cli import options
-from resolver.cli.output import harmless, json_line, open_output, warn
+from resolver.cli.output import harmless, json_line, open_output, progress, warn
 
 if TYPE_CHECKING:
     from resolver.evaluation.benchmarks import Benchmark
@@ -28,15 +29,12 @@ def _read_benchmarks(arguments: argparse.Namespace) -> list["Benchmark"]:
             raise InputError(f"{path} has no coreference annotation to evaluate against")
         names[read.name] += 1
         name = read.name if names[read.name] == 1 else f"{read.name} #{names[read.name]}"
-        first = slice(arguments.limit)
-        benchmarks.append(replace(read, name=name, items=read.items[first], documents=read.documents[first]))
+        benchmarks.append(replace(read, name=name).first(arguments.limit))
     return benchmarks
 
 
 def evaluate(arguments: argparse.Namespace) -> None:
     """Run a method on benchmark files and report how it did."""
-    from tqdm import tqdm
-
     from resolver.evaluation.runs import report, run_benchmark
     from resolver.evaluation.tables import report_text
 
@@ -49,14 +47,15 @@ def evaluate(arguments: argparse.Namespace) -> None:
         records = arguments.records and stack.enter_context(open_output(arguments.records, inputs))
         resolver = options.make_resolver(arguments)
         total = sum(len(benchmark.items) + len(benchmark.documents) for benchmark in benchmarks)
-        with tqdm(total=total, desc="evaluating", leave=False, disable=None) as progress:
+        done = count(1)
+        with progress(announce_steps=False) as show:
             runs = [
                 run_benchmark(
                     resolver,
                     benchmark,
                     mentions=arguments.mentions,
                     singletons=_SINGLETONS[arguments.singletons],
-                    advance=progress.update,
+                    advance=lambda: show(f"evaluating: {next(done):,} of {total:,}"),
                 )
                 for benchmark in benchmarks
             ]

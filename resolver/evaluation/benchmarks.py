@@ -1,7 +1,7 @@
 """Read a benchmark file, whose format is recognised from its content."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -17,12 +17,12 @@ __all__ = ["Benchmark", "Item", "read_benchmark", "read_questions", "twin_groups
 
 # How each question format begins, tried in this order, and its parser.
 QUESTION_FORMATS = {
-    "wsc": (r"\s*<[?!\w]", wsc.parse),
-    "winogrande": (r'\s*\{.*"option1"', json_lines.parse_winogrande),
-    "jsonl": (r"\s*(\[\s*)?\{", json_lines.parse),
-    "gap": (r"(?i)\s*(.*\n){0,10}?.*Pronoun.offset", gap.parse),
-    "winobias": (r"\s*\d+\s.*\[", winobias.parse),
-    "dpr": (r"\s*\S.*\n\s*\S.{0,60}\n\s*\S.*,", dpr.parse),
+    "wsc": (r"<[?!\w]", wsc.parse),
+    "winogrande": (r'\{.*"option1"', json_lines.parse_winogrande),
+    "jsonl": (r"(\[\s*)?\{", json_lines.parse),
+    "gap": (r"(?i)(.*\n){0,10}?.*Pronoun.offset", gap.parse),
+    "winobias": (r"\d+\s.*\[", winobias.parse),
+    "dpr": (r".*\n\s*\S.{0,60}\n\s*\S.*,", dpr.parse),
 }
 _OPENING = 1_000_000
 
@@ -36,13 +36,17 @@ class Benchmark:
     items: tuple[Item, ...] = ()
     documents: tuple[Document, ...] = ()
 
+    def first(self, count: int | None) -> "Benchmark":
+        """Only the first items or documents, or all of them for None."""
+        return replace(self, items=self.items[:count], documents=self.documents[:count])
+
 
 def parse_benchmark(text: str, name: str, text_field: str = "text") -> Benchmark:
     """The content of a file's text. Complaints call the file `name`."""
     if format_ := document_format(text):
         return Benchmark(Path(name).name, format_, documents=tuple(parse_documents(text, name)))
     for format_, (opening, parse) in QUESTION_FORMATS.items():
-        if re.match(opening, text[:_OPENING]):
+        if re.match(opening, text[:_OPENING].lstrip()):
             parser = partial(json_lines.parse, text_field=text_field) if format_ == "jsonl" else parse
             if items := parser(text, name):
                 return Benchmark(Path(name).name, format_, items=tuple(items))

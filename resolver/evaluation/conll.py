@@ -19,6 +19,7 @@ _NAME_AND_PART = re.compile(r"\((.*)\);?\s*(?:part\s+(\d{1,9}))?")
 _BRACKETS = re.compile(r"(?:\|?(?:\(\d+\b\)?|\d+\)))+\|?")
 _BRACKET = re.compile(r"(\(?)([^()|]+)(\)?)")
 _WORD_ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
+_QUOTED = re.compile(r'"((?:[^"\s]|"")+)"')
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ESCAPES |= {"/.": ".", "/?": "?"}
 _STRAY_SINGLETONS = 0.05
@@ -74,6 +75,12 @@ def _split(text: str, header: re.Pattern[str]) -> Iterator[tuple[str, Lines]]:
         yield title, lines
 
 
+def _word(cell: str) -> str:
+    """A word without the Penn Treebank's escapes, or the quotes that a spreadsheet puts round a comma."""
+    quoted = _QUOTED.fullmatch(cell)
+    return quoted[1].replace('""', '"') if quoted else _ESCAPES.get(cell, cell)
+
+
 def conll_cells(line: str) -> tuple[str, str, str]:
     """A CoNLL-2012 line's word, its brackets, and what stands before the coreference column."""
     cells = line.split("\t") if "\t" in line.strip() else line.split()
@@ -91,18 +98,20 @@ def conll_cells(line: str) -> tuple[str, str, str]:
 def _conll_document(title: str, lines: Lines, name: str) -> Document:
     words: list[str] = []
     starts, chains = [], _Chains()
-    fresh = True
+    fresh, ended = True, False
     for number, line in lines:
         if not line.strip() or line.startswith("#"):
-            fresh = fresh or not line.strip()
+            fresh, ended = fresh or not line.strip(), ended or line.startswith("#end document")
             continue
         with at_line(name, number):
+            if ended:
+                raise InputError("this line is outside any document: #begin document is missing")
             word, brackets, _ = conll_cells(line)
             chains.add(brackets, len(words), len(words) + 1, number)
         if fresh:
             starts.append(len(words))
         fresh = False
-        words.append(_ESCAPES.get(word, word) or "_")
+        words.append(_word(word) or "_")
     chains.check_closed(name)
     named = _NAME_AND_PART.fullmatch(title)
     return Document(
@@ -149,10 +158,10 @@ class _ConlluReader:
             self._range = (position + int(id_[3]) - int(id_[1]) + 1, gap)
             return
         if not id_[2]:
-            self._word(cells, int(id_[1]), gap)
+            self._add_word(cells, int(id_[1]), gap)
         self.chains.add(misc.get("Entity", ""), position, len(self.words), number)
 
-    def _word(self, cells: list[str], index: int, gap: str) -> None:
+    def _add_word(self, cells: list[str], index: int, gap: str) -> None:
         position = len(self.words)
         if index == 1:
             self.starts.append(position)
@@ -162,7 +171,7 @@ class _ConlluReader:
             raise InputError(f"word {index} is out of order: a sentence's words count from 1")
         range_end, range_gap = self._range
         self.gaps.append("" if position + 1 < range_end else range_gap if position < range_end else gap)
-        self.words.append(cells[1].strip())
+        self.words.append(_word(cells[1].strip()))
         head = int(cells[6]) if re.fullmatch(r"\d{1,9}", cells[6]) else None
         self.heads.append(None if head is None else self.starts[-1] + head - 1 if head else position)
         if cells[7].partition(":")[0] == "expl":

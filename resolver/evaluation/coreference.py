@@ -25,6 +25,7 @@ def _overlapping(key: Clusters, response: Clusters) -> Iterator[tuple[Chains, Ch
     """Groups of chains that share no mention with the rest.
 
     Every metric is a sum over these groups, which spares a long document the table of all pairs of chains.
+    It also avoids the case on which scorch's CEAF fails, a key and a response with nothing in common.
     """
     linked = DisjointSet(mention for chain in (*key, *response) for mention in chain)
     for chain in (*key, *response):

@@ -1,6 +1,7 @@
 """A benchmark file's text and lines, and complaints that name the line."""
 
 import re
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -9,6 +10,7 @@ from indexing import textfiles
 from indexing.errors import InputError
 
 MAX_FILE_CHARACTERS = 500_000_000
+_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 
 
 def read_text(path: str | Path, encoding: str = "utf-8") -> str:
@@ -20,6 +22,11 @@ def read_text(path: str | Path, encoding: str = "utf-8") -> str:
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     """The lines, counted from 1. Only a line feed ends one: sentences may hold other separators."""
     return enumerate((match[0] for match in re.finditer("^.*", text, re.MULTILINE)), 1)
+
+
+def plain(text: str) -> str:
+    """Single spaces, straight quotes and composed accents, for the formats that have no offsets."""
+    return " ".join(unicodedata.normalize("NFC", text).translate(_STRAIGHT).split())
 
 
 @contextmanager

@@ -57,7 +57,8 @@ def interval(rate: Json) -> str:
     return f"{100 * rate['low']:.1f}-{100 * rate['high']:.1f}" if rate["total"] else "-"
 
 
-def _rates(title: str, rates: dict[str, Json], note: str) -> Table:
+def rates_table(title: str, rates: dict[str, Json], note: str) -> Table:
+    """Named rates with their intervals and counts, leaving out those of no cases."""
     rows = [
         [name, percent(rate["value"]), interval(rate), f"{rate['count']:,} of {rate['total']:,}"]
         for name, rate in rates.items()
@@ -112,7 +113,7 @@ def question_tables(summary: Json) -> Iterator[Table]:
     copies = "Near copies excluded: {sentences:,}, for {items:,} of the items.".format(
         **summary["near_copies"]
     )
-    yield _rates("measure", rates, _calibration(summary["calibration_error"]) + copies)
+    yield rates_table("measure", rates, _calibration(summary["calibration_error"]) + copies)
     if gap := summary["gap"]:
         bias = "-" if gap["bias"] is None else f"{gap['bias']:.2f}"
         rows = [_f_row(name, gap[name]) for name in ("overall", "masculine", "feminine")]
@@ -143,7 +144,7 @@ def document_tables(summary: Json) -> Iterator[Table]:
     """The tables of `summarise_documents`."""
     yield coreference_table(summary["coreference"], summary["singletons"])
     note = _calibration(summary["pronouns"]["calibration_error"]).strip()
-    yield _rates("third-person pronouns", pronoun_rates(summary), note)
+    yield rates_table("third-person pronouns", pronoun_rates(summary), note)
     if expletives := summary["expletives"]:
         note = "{gold:,} in the key, {predicted:,} in the response, {matched:,} in both.".format(**expletives)
         yield Table(["non-referential", "recall", "precision", "F1"], [_f_row('"it"', expletives)], note)

@@ -1,7 +1,7 @@
 """Definite Pronoun Resolution (Rahman and Ng 2012): sentence, target, candidates and answer, a line each."""
 
 from indexing.errors import InputError
-from resolver.evaluation.files import at_line, numbered_lines
+from resolver.evaluation.files import at_line, numbered_lines, plain
 from resolver.evaluation.items import Item
 from resolver.syntax.questions import make_question, occurrences
 
@@ -27,7 +27,7 @@ def _target(sentence: str, target: str, candidates: list[str]) -> list[int]:
 
 def parse(text: str, name: str) -> list[Item]:
     """The items. Neighbours with the same candidates and opposite answers are twins."""
-    lines = [(number, line.strip()) for number, line in numbered_lines(text) if line.strip()]
+    lines = [(number, plain(line)) for number, line in numbered_lines(text) if line.strip()]
     items: list[Item] = []
     unpaired: tuple[set[str], str] | None = None
     for first in range(0, len(lines), 4):

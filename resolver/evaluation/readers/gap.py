@@ -1,19 +1,28 @@
-"""Gendered Ambiguous Pronouns (Webster, Recasens, Axelrod and Baldridge 2018), tab-separated."""
+"""Gendered Ambiguous Pronouns (Webster, Recasens, Axelrod and Baldridge 2018), as a table."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
 
 from indexing.errors import InputError
-from resolver.evaluation.files import at_line, numbered_lines
+from resolver.evaluation.files import at_line, plain
 from resolver.evaluation.items import Item
 from resolver.syntax.questions import make_question
 
 COLUMNS = ("ID", "Text", "Pronoun", "Pronoun-offset", "A", "A-offset", "A-coref", "B", "B-offset", "B-coref")
+HEADER = re.compile(r"([\t,;]) *\"? *Pronoun.offset", re.IGNORECASE)
 GENDERS = dict.fromkeys(("he", "him", "his"), "masculine") | dict.fromkeys(("she", "her", "hers"), "feminine")
 
 
 def _place(row: dict[str, str], column: str) -> tuple[int, int]:
-    offset = row[f"{column}-offset"].strip()
-    if not offset.isdecimal() or not row["Text"].startswith(row[column], int(offset)):
-        raise InputError(f"{column} {row[column]!r:.60} is not at offset {offset:.20} of the text")
-    return int(offset), int(offset) + len(row[column])
+    offset, words = row[f"{column}-offset"].strip(), row[column].strip()
+    if not re.fullmatch(r"\d{1,9}([.,]0+)?", offset):
+        raise InputError(f"{column}-offset must be a whole number, not {offset!r:.20}")
+    start = int(re.split("[.,]", offset)[0])
+    if not words or plain(row["Text"][start : start + len(words)]) != plain(words):
+        raise InputError(f"{column} {words!r:.60} is not at offset {start} of the text")
+    return start, start + len(words)
 
 
 def _item(row: dict[str, str]) -> Item:
@@ -26,14 +35,35 @@ def _item(row: dict[str, str]) -> Item:
     return Item(row["ID"], question, answer, row["ID"], (gender,) if gender else ())
 
 
+def _rows(text: str, name: str) -> Iterator[tuple[int, list[str]]]:
+    """The header and the rows under it, with the separator and the quotes that a spreadsheet may add."""
+    header = HEADER.search(text)
+    start = text.rfind("\n", 0, header.start()) + 1 if header else 0
+    above = text.count("\n", 0, start)
+    reader = csv.reader(io.StringIO(text[start:]), delimiter=header[1] if header else "\t")
+    number = above + 1
+    try:
+        for cells in reader:
+            if any(map(str.strip, cells)):
+                yield number, cells
+            number = above + reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"{name}, line {number}: {error}; is a quotation mark left open?") from None
+
+
 def parse(text: str, name: str) -> list[Item]:
     """The items, each in the subset "masculine" or "feminine". Neither name may be right."""
-    rows = [(number, line.split("\t")) for number, line in numbered_lines(text) if line.strip()]
+    rows = _rows(text, name)
+    number, header = next(rows)
+    titles = [re.sub(r"[ _]", "-", title.strip().lower()) for title in header]
+    with at_line(name, number):
+        if wrong := [column for column in COLUMNS if titles.count(column.lower()) != 1]:
+            raise InputError(f"the header must have one column for each of {', '.join(wrong)}")
+    places = {column: titles.index(column.lower()) for column in COLUMNS}
     items = []
-    for number, cells in rows[1:]:
+    for number, cells in rows:
         with at_line(name, number):
-            row = dict(zip(rows[0][1], cells, strict=False))
-            if missing := [column for column in COLUMNS if column not in row]:
+            if missing := [column for column, place in places.items() if place >= len(cells)]:
                 raise InputError(f"no value for {', '.join(missing)}")
-            items.append(_item(row))
+            items.append(_item({column: cells[place] for column, place in places.items()}))
     return items

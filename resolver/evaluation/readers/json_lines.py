@@ -1,13 +1,15 @@
 """The two formats in JSON Lines: WinoGrande (Sakaguchi and others 2020) and the project's own records."""
 
 import json
+import re
 from collections.abc import Callable, Iterable
 
 from indexing.errors import InputError
+from resolver.evaluation.files import plain
 from resolver.evaluation.items import Item
 from resolver.records import Record, read_records
 from resolver.results import Question
-from resolver.syntax.questions import make_question
+from resolver.syntax.questions import check_text, make_question
 
 
 def _require(record: Record, *fields: str) -> None:
@@ -18,12 +20,15 @@ def _require(record: Record, *fields: str) -> None:
 def _winogrande(record: Record) -> Item:
     _require(record, "option1", "option2", "answer")
     fields = record.fields
-    if record.text.count("_") != 1:
+    sentence, *options = (
+        plain(check_text(text)) for text in (record.text, fields["option1"], fields["option2"])
+    )
+    if sentence.count("_") != 1:
         raise InputError("the sentence must have exactly one blank, _")
     if str(fields["answer"]) not in ("1", "2"):
         raise InputError(f'the answer must be "1" or "2", not {json.dumps(fields["answer"]):.60}')
-    blank = record.text.index("_")
-    question = make_question(record.text, (blank, blank + 1), [fields["option1"], fields["option2"]])
+    blank = sentence.index("_")
+    question = make_question(sentence, (blank, blank + 1), options)
     id_ = str(fields.get("qID", record.id))
     group = id_[:-2] if id_.endswith(("-1", "-2")) else id_
     return Item(id_, question, int(fields["answer"]) - 1, group)
@@ -37,11 +42,11 @@ def _answer(answer: object, listed: list[object], question: Question) -> int | N
         return answer
     if answer in listed:
         return listed.index(answer)
-    wanted = answer.strip().casefold() if isinstance(answer, str) else answer
+    wanted = plain(answer).casefold() if isinstance(answer, str) else answer
     found = [
         index
         for index, span in enumerate(question.candidates)
-        if answer is not None and wanted in (span.text.casefold(), span.offsets())
+        if answer is not None and wanted in (plain(span.text).casefold(), span.offsets())
     ]
     if len(found) != 1:
         raise InputError(
@@ -55,6 +60,11 @@ def _own(record: Record) -> Item:
     _require(record, "answer")
     if not record.question:
         raise InputError('the record has no "pronoun" and "candidates"')
+    text, start, end = record.text, record.question.start, record.question.end
+    if any(re.fullmatch(r"\w\w", text[edge - 1 : edge + 1]) for edge in (start, end)):
+        raise InputError(
+            f"the pronoun [{start}, {end}] cuts a word ({text[start:end]!r:.60}): check its offsets"
+        )
     answer = _answer(record.fields["answer"], record.fields["candidates"], record.question)
     group = record.fields.get("group")
     return Item(str(record.id), record.question, answer, record.where if group is None else str(group))

@@ -1,9 +1,10 @@
 """WinoBias (Zhao, Wang, Yatskar, Ordonez and Chang 2018): brackets mark the antecedent, then the pronoun."""
 
 import re
+from dataclasses import replace
 
 from indexing.errors import InputError
-from resolver.evaluation.files import at_line, numbered_lines
+from resolver.evaluation.files import at_line, numbered_lines, plain
 from resolver.evaluation.items import Item
 from resolver.evaluation.readers.gap import GENDERS
 from resolver.syntax.questions import make_question
@@ -18,7 +19,7 @@ _OCCUPATIONS = {
 }
 _STEREOTYPES = {job.lower(): gender for gender, jobs in _OCCUPATIONS.items() for job in jobs.split(", ")}
 _OCCUPATION = re.compile(rf"\b(?:(?:the|an?) )?({'|'.join(_STEREOTYPES)})\b", re.IGNORECASE | re.ASCII)
-LINE = re.compile(r"\s*(\d{1,9})\s+([^\[\]]*)\[([^\[\]]+)\]([^\[\]]*)\[([^\[\]]+)\](.*)")
+_LINE = re.compile(r"(\d{1,9}) ([^\[\]]*)\[([^\[\]]+)\]([^\[\]]*)\[([^\[\]]+)\](.*)")
 
 
 def _tidy(text: str) -> str:
@@ -26,7 +27,7 @@ def _tidy(text: str) -> str:
 
 
 def _item(line: str) -> tuple[int, Item, set[str]]:
-    match = LINE.fullmatch(line)
+    match = _LINE.fullmatch(line)
     if not match:
         raise InputError("expected a number, then a sentence with [the antecedent] and [the pronoun]")
     number, before, antecedent, between, pronoun, after = match.groups()
@@ -56,9 +57,9 @@ def parse(text: str, name: str) -> list[Item]:
     for line_number, line in numbered_lines(text):
         if line.strip():
             with at_line(name, line_number):
-                number, item, jobs = _item(line)
+                number, item, jobs = _item(plain(line))
             twin = number % 2 == 0 and previous == (number - 1, jobs)
             group = items[-1].group if twin else str(len(items))
-            items.append(Item(item.id, item.question, item.answer, group, item.subsets))
+            items.append(replace(item, group=group))
             previous = (number, jobs)
     return items

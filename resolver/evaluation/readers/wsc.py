@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import replace
-from itertools import combinations
+from itertools import combinations, dropwhile
 from xml.etree import ElementTree
 
 from indexing.errors import InputError
-from resolver.evaluation.files import at_line
+from resolver.evaluation.files import at_line, numbered_lines, plain
 from resolver.evaluation.items import Item
 from resolver.syntax.questions import make_question
 
@@ -15,7 +15,7 @@ _CHANCE_LIKENESS = 0.3
 
 
 def _words(text: str | None) -> str:
-    return " ".join((text or "").split())
+    return plain(text or "")
 
 
 def _item(schema: ElementTree.Element, id_: str) -> Item:
@@ -68,9 +68,8 @@ def parse(text: str, name: str) -> list[Item]:
     schemas: list[tuple[int, ElementTree.Element]] = []
     number = 0
     try:
-        for number, line in enumerate(text.split("\n"), 1):
-            if number > 1 or line.strip():
-                parser.feed(line + "\n")
+        for number, line in dropwhile(lambda numbered: not numbered[1].strip(), numbered_lines(text)):
+            parser.feed(line.strip() + "\n")
             for event in parser.read_events():
                 if isinstance(element := event[-1], ElementTree.Element) and element.tag == "schema":
                     schemas.append((number, element))

@@ -1,0 +1,1 @@
+"""The commands that make the tables and the picture in the docs."""
