@@ -43,7 +43,7 @@ def score_documents(
         yield score_document(document, resolution, singletons)
 
 
-def _question_record(outcome: Outcome) -> Json:
+def _question_record(outcome: Outcome, file: str) -> Json:
     item, question = outcome.item, outcome.item.question
     return {
         "id": item.id,
@@ -52,6 +52,7 @@ def _question_record(outcome: Outcome) -> Json:
         "candidates": [span.offsets() or span.text for span in question.candidates],
         "allow_none": question.allow_none,
         "answer": item.answer,
+        "group": f"{file}: {item.group}",
         "expected": [question.candidates[index].text for index in outcome.expected],
         "predicted": [question.candidates[index].text for index in sorted(outcome.chosen or ())]
         or [span.text for span in outcome.answer.antecedents],
@@ -97,7 +98,7 @@ class Run:
     def records(self) -> Iterator[Json]:
         """One record for each question, or for each judged pronoun of a document."""
         source = {"file": self.benchmark.name}
-        yield from (source | _question_record(outcome) for outcome in self.outcomes)
+        yield from (source | _question_record(outcome, self.benchmark.name) for outcome in self.outcomes)
         for score in self.scores:
             yield from (source | _pronoun_record(score.document, judged) for judged in score.judgements)
 

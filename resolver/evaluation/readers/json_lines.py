@@ -67,7 +67,8 @@ def _own(record: Record) -> Item:
         )
     answer = _answer(record.fields["answer"], record.fields["candidates"], record.question)
     group = record.fields.get("group")
-    return Item(str(record.id), record.question, answer, record.where if group is None else str(group))
+    alone = record.where.rpartition(", ")[2]
+    return Item(str(record.id), record.question, answer, alone if group is None else str(group))
 
 
 def _items(records: Iterable[Record], item: Callable[[Record], Item]) -> list[Item]:
