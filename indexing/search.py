@@ -10,7 +10,7 @@ from indexing.words import word_lines
 
 MAX_POSTINGS = 100_000_000
 MAX_CANDIDATES = 250_000
-FREQUENT = 10_000
+FREQUENT = 50_000
 
 Fetch = Callable[[Iterable[int]], list[Sentence]]
 

@@ -23,13 +23,14 @@ _END = re.compile(
 _FINAL_MARK = re.compile(rf"[.!?][{_CLOSERS}]*$")
 _LONGEST = re.compile(rf"\S.{{0,{MAX_SENTENCE - 1}}}(?= |$)|\S{{{MAX_SENTENCE}}}")
 _BROKEN_PHRASE = re.compile(r"[a-z,] *\r?\n *[a-z]")
+_COLOUR_CODE = re.compile(r"\x1b\[[0-9;]*m")
 _CONTROLS = re.compile(r"[\x00-\x08\x0e-\x1b\x7f-\x84\x86-\x9f\ud800-\udfff\ufeff\u200b]")
 
 
 def tidy(text: str) -> str:
     """The text on one line, with single plain spaces and no control characters or lone surrogates."""
     if "  " in text or not text.isprintable():
-        return " ".join(_CONTROLS.sub(" ", text).split())
+        return " ".join(_CONTROLS.sub(" ", _COLOUR_CODE.sub("", text)).split())
     return text.strip()
 
 
