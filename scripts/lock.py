@@ -39,10 +39,20 @@ def lock_python(conda_packages: list[dict[str, Any]], options: list[str]) -> Non
         for package in conda_packages
         if any(need.split()[0] == "python" for need in package["depends"])
     ]
-    compile_ = (
-        "uv pip compile --quiet --universal --python-version 3.11 --fork-strategy fewest "
-        "--generate-hashes --no-header --no-annotate"
-    ).split()
+    compile_ = [
+        "uv",
+        "pip",
+        "compile",
+        "--quiet",
+        "--universal",
+        "--python-version",
+        "3.11",
+        "--fork-strategy",
+        "fewest",
+        "--generate-hashes",
+        "--no-header",
+        "--no-annotate",
+    ]
     lock = LOCKS / "python.txt"
     with tempfile.TemporaryDirectory() as folder:
         constraints, excludes = Path(folder, "constraints.txt"), Path(folder, "excludes.txt")

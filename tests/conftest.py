@@ -12,6 +12,7 @@ import pytest
 from hypothesis import settings
 
 from resolver.cli.main import main
+from resolver.home import home
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -41,6 +42,19 @@ class Outcome(NamedTuple):
 
 def _bytes(stdin):
     return stdin.encode() if isinstance(stdin, str) else stdin
+
+
+@pytest.fixture(scope="session", autouse=True)
+def scratch_home(tmp_path_factory):
+    """A `PRECEDENT_HOME` with what `setup` installed, but without the user's own index."""
+    folder = tmp_path_factory.mktemp("home")
+    for path in home().glob("*"):
+        if path.name != "index":
+            (folder / path.name).symlink_to(path.absolute())
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PRECEDENT_HOME", str(folder))
+        patch.delenv("PRECEDENT_INDEX", raising=False)
+        yield folder
 
 
 @pytest.fixture(scope="session")

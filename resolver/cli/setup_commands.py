@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from indexing.errors import InputError
 from resolver.cli import options
 from resolver.cli.output import json_line, printable, progress, warn
 from resolver.home import home
@@ -26,7 +27,7 @@ def register(commands: options.Commands) -> None:
     _add_reader(setup)
     local = setup.add_argument_group("local copies, for a machine with no network")
     for option, (metavar, what) in _LOCAL_COPIES.items():
-        local.add_argument(option, type=_existing, metavar=metavar, help=what)
+        local.add_argument(option, type=Path, metavar=metavar, help=what)
 
     doctor = options.add_command(
         commands,
@@ -38,12 +39,6 @@ def register(commands: options.Commands) -> None:
     options.add_index(doctor)
     _add_reader(doctor)
     options.add_format(doctor)
-
-
-def _existing(name: str) -> Path:
-    if not Path(name).exists():
-        raise argparse.ArgumentTypeError(f"{name}: no such file or folder")
-    return Path(name)
 
 
 def _add_reader(parser: argparse.ArgumentParser) -> None:
@@ -62,15 +57,12 @@ def _reader(arguments: argparse.Namespace) -> str | None:
 def _setup(arguments: argparse.Namespace) -> None:
     from resolver.install.parts import Choices, setup
 
-    choices = Choices(
-        _reader(arguments),
-        arguments.reader_model,
-        arguments.spacy_model,
-        arguments.wordnet,
-        arguments.pyserini,
-    )
+    copies = (arguments.reader_model, arguments.spacy_model, arguments.wordnet, arguments.pyserini)
+    for path in copies:
+        if path and not path.exists():
+            raise InputError(f"{path}: no such file or folder")
     with progress(announce_steps=False) as show:
-        setup(choices, warn, show)
+        setup(Choices(_reader(arguments), *copies), warn, show)
     warn(f"ready, in {home()}")
 
 
