@@ -15,6 +15,10 @@ from resolver.install.packages import PYSERINI
 ROOT = Path(__file__).resolve().parent.parent
 LOCKS = ROOT / "locks"
 HEADER = "# Written by scripts/lock.py.\n"
+COMPILE = (
+    "uv pip compile --quiet --universal --python-version 3.11 --fork-strategy fewest "
+    "--generate-hashes --no-header --no-annotate"
+)
 PYPI_NAMES = {"cython-blis": "blis", "msgpack-python": "msgpack"}
 
 
@@ -39,20 +43,7 @@ def lock_python(conda_packages: list[dict[str, Any]], options: list[str]) -> Non
         for package in conda_packages
         if any(need.split()[0] == "python" for need in package["depends"])
     ]
-    compile_ = [
-        "uv",
-        "pip",
-        "compile",
-        "--quiet",
-        "--universal",
-        "--python-version",
-        "3.11",
-        "--fork-strategy",
-        "fewest",
-        "--generate-hashes",
-        "--no-header",
-        "--no-annotate",
-    ]
+    compile_ = COMPILE.split()
     lock = LOCKS / "python.txt"
     with tempfile.TemporaryDirectory() as folder:
         constraints, excludes = Path(folder, "constraints.txt"), Path(folder, "excludes.txt")

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 from indexing.errors import InputError
 from resolver.cli.output import STARTER_NOTICE, warn
+from resolver.methods import METHODS
+from resolver.reader.sizes import SIZES
 
 if TYPE_CHECKING:
     from resolver.api import Resolver
 
 Commands: TypeAlias = "argparse._SubParsersAction[Any]"
-
-READERS = ("large", "base")
 
 
 class Parser(argparse.ArgumentParser):
@@ -95,8 +95,6 @@ def add_text_field(parser: argparse.ArgumentParser) -> None:
 
 def add_resolver(parser: argparse.ArgumentParser) -> None:
     """The options that `make_resolver` reads."""
-    from resolver.methods import METHODS
-
     parser.add_argument(
         "--method",
         choices=list(METHODS),
@@ -106,7 +104,7 @@ def add_resolver(parser: argparse.ArgumentParser) -> None:
     )
     add_index(parser)
     parser.add_argument(
-        "--reader", choices=READERS, default=READERS[0], help="the language model (default: %(default)s)"
+        "--reader", choices=list(SIZES), default="large", help="the language model (default: %(default)s)"
     )
     parser.add_argument(
         "--min-confidence", type=probability, default=0.0, metavar="P", help="abstain below this confidence"

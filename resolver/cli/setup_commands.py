@@ -7,6 +7,7 @@ from indexing.errors import InputError
 from resolver.cli import options
 from resolver.cli.output import json_line, printable, progress, warn
 from resolver.home import home
+from resolver.reader.sizes import SIZES
 
 _LOCAL_COPIES = {
     "--reader-model": ("DIR", "the reader's model.safetensors and tokenizer.json"),
@@ -44,8 +45,8 @@ def register(commands: options.Commands) -> None:
 def _add_reader(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--reader",
-        choices=(*options.READERS, "none"),
-        default=options.READERS[0],
+        choices=(*SIZES, "none"),
+        default="large",
         help="the language model, which only `hybrid` and `reader` need (default: %(default)s)",
     )
 

@@ -2,7 +2,6 @@
 
 import importlib
 import importlib.metadata
-import importlib.util
 import json
 import shutil
 import subprocess
@@ -11,10 +10,10 @@ from pathlib import Path
 
 from indexing.errors import InputError, PrecedentError
 from resolver.home import home
+from resolver.syntax.parser import MODEL
 
 PYSERINI = "pyserini==1.6.0"
-SPACY_MODEL = "en_core_web_sm"
-SPACY_MODEL_VERSION = "3.8.0"
+MODEL_VERSION = "3.8.0"
 
 
 def _run_module(arguments: list[str], what: str, option: str) -> None:
@@ -49,29 +48,24 @@ def _model_folder() -> Path:
     return home() / "spacy-model"
 
 
-def spacy_model_installed() -> bool:
-    """Whether spaCy's model is there, as a package or as the folder that `install_spacy_model` fills."""
-    return importlib.util.find_spec(SPACY_MODEL) is not None or _model_folder().exists()
-
-
 def _find_model(source: Path) -> Path:
     """The pipeline's own folder, which its package and its archive each wrap in one more."""
     for pattern in ("config.cfg", "*/config.cfg", "*/*/config.cfg"):
         for config in sorted(source.glob(pattern)):
             try:
                 meta = json.loads(config.with_name("meta.json").read_bytes())
-                if f"{meta['lang']}_{meta['name']}" == SPACY_MODEL:
+                if f"{meta['lang']}_{meta['name']}" == MODEL:
                     return config.parent
             except (OSError, ValueError, LookupError, TypeError):
                 continue
-    raise InputError(f"{source} is not a folder that holds spaCy's model {SPACY_MODEL}")
+    raise InputError(f"{source} is not a folder that holds spaCy's model {MODEL}")
 
 
 def install_spacy_model(source: Path | None) -> None:
     """Copy spaCy's model from a folder, or have spaCy download it into this Python."""
     if source is None:
-        download = ["spacy", "download", "--direct", f"{SPACY_MODEL}-{SPACY_MODEL_VERSION}"]
-        _run_module(download, f"spaCy's model {SPACY_MODEL}", "--spacy-model DIR")
+        download = ["spacy", "download", "--direct", f"{MODEL}-{MODEL_VERSION}"]
+        _run_module(download, f"spaCy's model {MODEL}", "--spacy-model DIR")
         return
     partial = _model_folder().with_suffix(".partial")
     shutil.rmtree(partial, ignore_errors=True)

@@ -11,7 +11,7 @@ from indexing import lucene
 from resolver.home import home
 from resolver.install import packages, setup_marker, starter
 from resolver.reader import files as reader_files
-from resolver.syntax import wordnet
+from resolver.syntax import parser, wordnet
 
 Progress = Callable[[str], None]
 
@@ -41,7 +41,7 @@ def parts(choices: Choices, progress: Progress = lambda message: None) -> list[P
         Part("pyserini", packages.pyserini_installed, lambda: packages.install_pyserini(choices.pyserini)),
         Part(
             "spaCy model",
-            packages.spacy_model_installed,
+            parser.installed,
             lambda: packages.install_spacy_model(choices.spacy_model),
         ),
         Part("WordNet", wordnet.installed, lambda: wordnet.install(choices.wordnet)),

@@ -9,6 +9,7 @@ from pathlib import Path
 from indexing import Index
 from indexing.errors import PrecedentError
 from indexing.folder import WRITER_LOCK
+from resolver.examples import mining
 from resolver.home import starter_index
 from resolver.indexes import build_index, mine_index
 from resolver.syntax import wordnet
@@ -16,8 +17,6 @@ from resolver.syntax import wordnet
 
 def is_mined(index: Index) -> bool:
     """Whether this version's examples were mined from all of the index."""
-    from resolver.examples import mining
-
     if index.derived("examples", mining.VERSION) is None:
         return False
     return bool(index.manifest.derived["examples"]["sentences"] == len(index))

@@ -1,4 +1,4 @@
-"""The launcher's own logic, with a stand-in for conda that records its calls. CI makes the real environment."""
+"""The logic of the launcher, with a stand-in for conda that records its calls. CI uses the real one."""
 
 import os
 import re
