@@ -16,10 +16,10 @@ class Slice:
     variant: str
     files: int
 
-    def sources(self, repository: str = REPOSITORY) -> list[Source]:
+    def sources(self) -> list[Source]:
         total = _FILES[self.variant]
         names = [f"{self.variant}/c4-train.{n:05d}-of-{total:05d}.json.gz" for n in range(self.files)]
-        return [Source(name, f"{repository}/{name}", "stream", revision=REVISION) for name in names]
+        return [Source(name, f"{REPOSITORY}/{name}", "stream", revision=REVISION) for name in names]
 
 
 SLICES = {

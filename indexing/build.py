@@ -4,20 +4,19 @@ import shutil
 import threading
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
 from itertools import accumulate, chain, zip_longest
 from pathlib import Path
 
-from indexing import pieces as piece_step
 from indexing.duplicates import Piece, find_repeats, key_ranges
 from indexing.errors import InputError
 from indexing.executor import Executor, Progress
 from indexing.folder import IndexFolder
 from indexing.keep import KEEP_ALL, Keep
-from indexing.lucene import MAX_SENTENCES
+from indexing.lucene import MAX_SENTENCES, start
 from indexing.manifest import FORMAT, DamagedIndex, Manifest
-from indexing.pieces import Batch
+from indexing.pieces import KEYS, PIECE_SIZE, Batch, extract
 from indexing.plan import Entry, batched, describe, starting_point
 from indexing.sealed import Facts, name_for
 from indexing.shards import plan_shards, write_shard
@@ -73,38 +72,50 @@ def build(
                 fresh[source] = entry
         if fresh:
             folder.work.mkdir(exist_ok=True)
-            manifest = _extend(folder, base, _read(folder, fresh, reading, keep, executor), fresh, executor)
+            batches = _batches(fresh, reading, keep)
+            manifest = _extend(folder, base, _read(folder, batches, fresh, executor), fresh, executor)
             folder.publish(manifest)
-            shutil.rmtree(folder.work, ignore_errors=True)
-        if not folder.work.exists():  # Otherwise another command's unfinished build has shards here.
+            _clear_work(folder, batches)
+        if fresh or not folder.work.exists():  # Otherwise an unfinished build may have shards here.
             folder.remove_unused(folder.shards, {shard["name"] for shard in manifest.shards})
     return Built(folder.root, manifest, len(fresh), manifest.sentences - base.sentences, ignored)
 
 
+def _batches(fresh: dict[Source, Entry], reading: Reading, keep: Keep) -> list[Batch]:
+    """A batch's name has two parts: where it lies, and all that decides its pieces."""
+    batches = []
+    for run in batched(list(fresh)):
+        content = name_for(FORMAT, asdict(keep), PIECE_SIZE, [(fresh[s]["id"], s.name) for s in run])
+        name = f"{name_for(fresh[run[0]]['location'])}-{content}"
+        batches.append(Batch(name, run, reading, keep, PIECE_SIZE))
+    return batches
+
+
+def _clear_work(folder: IndexFolder, batches: list[Batch]) -> None:
+    """Delete the pieces of any version of these sources. An unfinished build of others keeps its own."""
+    done = {"repeats", *(batch.name.partition("-")[0] for batch in batches)}
+    for path in folder.work.iterdir():
+        if path.name.partition("-")[0] in done:
+            shutil.rmtree(path, ignore_errors=True)
+    with suppress(OSError):
+        folder.work.rmdir()
+
+
 def _read(
-    folder: IndexFolder, fresh: dict[Source, Entry], reading: Reading, keep: Keep, executor: Executor
+    folder: IndexFolder, batches: list[Batch], fresh: dict[Source, Entry], executor: Executor
 ) -> list[Facts]:
-    """Extract the sources' pieces, in order, and fill in the hashes of those that are streamed."""
-    size = piece_step.PIECE_SIZE
-    batches = [
-        Batch(
-            name_for(FORMAT, asdict(keep), size, [(fresh[s]["id"], s.name) for s in run]),
-            run,
-            reading,
-            keep,
-            size,
-        )
-        for run in batched(list(fresh))
-    ]
+    """Extract the batches' pieces, in order, and fill in the hashes of the sources that are streamed."""
     total = sum(source.size for source in fresh) or 1
     tasks = [
         (folder, batch, lane, lanes)
         for batch in batches
-        for lanes in [_lanes(batch, executor.workers * batch.sources[0].size / total)]
+        for lanes in [_lanes(sum(source.size for source in batch.sources), total, executor.workers)]
         for lane in range(lanes)
     ]
-    with _counting_pieces(folder, size, executor.report):
-        results = iter(executor.map("Reading", piece_step.extract, tasks))
+    # Better to learn now that Java is missing than after hours of reading.
+    executor.map("Starting Java", start, [()] * min(executor.workers, len(tasks)))
+    with _counting_pieces(folder, executor.report):
+        results = iter(executor.map("Reading", extract, tasks))
     pieces: list[Facts] = []
     for _, batch, lane, lanes in tasks:
         if lane == 0:
@@ -115,21 +126,20 @@ def _read(
     return pieces
 
 
-def _lanes(batch: Batch, share_of_workers: float) -> int:
-    """How many workers read one batch: its share of them, if it is large enough to have several pieces."""
-    return max(1, min(round(share_of_workers), _MOST_LANES, 2 * batch.sources[0].size // batch.piece_size))
+def _lanes(size: int, total: int, workers: int) -> int:
+    """How many workers read a batch of `size` bytes: its share of them, if it has several pieces."""
+    return max(1, min(round(workers * size / total), _MOST_LANES, 2 * size // PIECE_SIZE))
 
 
 @contextmanager
-def _counting_pieces(folder: IndexFolder, size: int, report: Progress) -> Iterator[None]:
+def _counting_pieces(folder: IndexFolder, report: Progress) -> Iterator[None]:
     """Report progress within sources, since a single one can take hours."""
     over = threading.Event()
 
     def count() -> None:
         while not over.wait(10):
-            report(
-                f"Reading: about {len(list(folder.work.glob('piece-*'))) * size // 10**6:,} MB of text so far"
-            )
+            size = len(list(folder.work.glob("*-piece-*"))) * PIECE_SIZE
+            report(f"Reading: about {size // 10**6:,} MB of text so far")
 
     thread = threading.Thread(target=count, daemon=True)
     thread.start()
@@ -154,7 +164,7 @@ def _extend(
         raise InputError(_nothing_to_index(counts))
 
     earlier = [folder.shards / shard["name"] for shard in base.shards]
-    if missing := [path for path in earlier if not (path / piece_step.KEYS).is_file()]:
+    if missing := [path for path in earlier if not (path / KEYS).is_file()]:
         raise DamagedIndex.at(missing[0], "its keys are missing")
     name = name_for([shard.name for shard in earlier], [piece.folder.name for piece in pieces])
     ranges = key_ranges(base.sentences + firsts[-1]) if pieces else []

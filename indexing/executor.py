@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, as_completed
 from contextlib import ExitStack
+from multiprocessing import resource_tracker
 from typing import Any, Self, TypeVar
 
 from indexing.errors import InputError, PrecedentError
@@ -70,6 +71,13 @@ class Executor:
                 self.workers, initializer=_follow, initargs=(os.getpid(),), env=_ONE_THREAD
             )
             self._closing.callback(self._pool.shutdown, kill_workers=True)
+            # The first task starts the workers. They inherit the mask, so Ctrl-C is left to this process.
+            resource_tracker.ensure_running()  # Starting this helper later would clear the mask.
+            mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+            try:
+                self._pool.submit(int)
+            finally:
+                signal.pthread_sigmask(signal.SIG_SETMASK, mask)
         try:
             places = {self._pool.submit(function, *task): place for place, task in enumerate(tasks)}
             for future in as_completed(places):
@@ -84,7 +92,7 @@ class Executor:
         futures = [self._pool.submit(function, *task, pure=False) for task in tasks]
         places = {future.key: place for place, future in enumerate(futures)}
         try:
-            for future in distributed.as_completed(futures):
+            for future in distributed.as_completed(futures, loop=self._pool.loop):
                 yield places[future.key], future.result()
         except distributed.KilledWorker:
             raise _lost("one task killed several workers, perhaps for lack of memory") from None

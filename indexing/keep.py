@@ -34,18 +34,19 @@ class Keep:
     def select(self, sentences: list[str], dropped: Counter[str]) -> list[str]:
         """The sentences to keep. The others are counted in `dropped`, by reason."""
         match = _compile(self.boilerplate, *self.wanted).Match
-        longest = [0, *self.wanted.values()].__getitem__
-        kept = []
-        for sentence in sentences:
-            matched = match(sentence.encode())
-            if not matched:
-                dropped["unwanted"] += 1
-            elif 0 in matched:
-                dropped["boilerplate"] += 1
-            elif self.shortest <= len(sentence) <= max(map(longest, matched)):
-                kept.append(sentence)
-            else:
-                dropped["length"] += 1
+        longest = [0, *self.wanted.values()]
+        shortest, surely, at_most = self.shortest, min(longest[1:]), max(longest)
+        sized = [sentence for sentence in sentences if shortest <= len(sentence) <= at_most]
+        found = [(text, matched) for text in sized if (matched := match(text.encode()))]
+        clean = [pair for pair in found if 0 not in pair[1]]
+        kept = [
+            text
+            for text, matched in clean
+            if len(text) <= surely or len(text) <= max(map(longest.__getitem__, matched))
+        ]
+        dropped["length"] += len(sentences) - len(sized) + len(clean) - len(kept)
+        dropped["unwanted"] += len(sized) - len(found)
+        dropped["boilerplate"] += len(found) - len(clean)
         return kept
 
 

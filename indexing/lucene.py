@@ -31,7 +31,8 @@ _OPTIONS = (
     "-XX:-UsePerfData",
     f"-Djava.util.logging.config.file={os.devnull}",
 )
-_starting = threading.Lock()
+# pyjnius keeps the object of a call on the method, which all threads share, so they must take turns.
+_turn = threading.RLock()
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -67,7 +68,7 @@ def _start() -> tuple[Any, int]:
 
 def start() -> None:
     """Start the JVM if it is not running, or say in one line why that cannot be done."""
-    with _starting:
+    with _turn:
         if _start()[1] != os.getpid():
             raise PrecedentError("Java cannot be used after a fork; start worker processes with 'spawn'")
 
@@ -97,7 +98,8 @@ def _bridged(function: Callable[P, T]) -> Callable[P, T]:
         import jnius
 
         try:
-            return function(*args, **kwargs)
+            with _turn:
+                return function(*args, **kwargs)
         except jnius.JavaException as error:
             causes = [
                 line for line in error.stacktrace or [] if line.startswith(("java.io.", "java.nio.file."))
@@ -115,7 +117,8 @@ def _first_line(error: object) -> str:
 
 
 def _path(path: Path) -> Any:
-    return java("java.io.File")(java("java.net.URI")(path.absolute().as_uri())).toPath()
+    """By way of a URI, which carries any file name whatever the locale."""
+    return java("java.nio.file.Paths").get(java("java.net.URI")(path.absolute().as_uri()))
 
 
 def _similarity() -> Any:
@@ -134,7 +137,7 @@ def write_postings(folder: Path, batches: Iterable[tuple[bytes, bytes]]) -> None
     policy.setMergeFactor(100)
     policy.setNoCFSRatio(0.0)
     config.setMergePolicy(policy)
-    directory = lucene("store.NIOFSDirectory")(_path(folder), lucene("store.NoLockFactory").INSTANCE)
+    directory = lucene("store.MMapDirectory")(_path(folder), lucene("store.NoLockFactory").INSTANCE)
     writer = lucene("index.IndexWriter")(directory, config)
     try:
         ids = _cast("java.nio.ByteBuffer", java("java.nio.ByteBuffer").allocate(1 << 20))

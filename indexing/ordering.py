@@ -7,7 +7,6 @@ by which frequent words they repeat, and then by length. The order has no effect
 
 import os
 import tempfile
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice, repeat
 from pathlib import Path
@@ -19,20 +18,25 @@ from indexing.words import word_lines
 
 _BATCH = 2_048
 _FREQUENT = 48
-_OTHER, _SEPARATOR = _FREQUENT, _FREQUENT + 1
+_SCRAMBLE = np.uint64(0x9E3779B97F4A7C15)
+_MASKS = np.array([256**size - 1 for size in range(9)], np.uint64)
 
 
 def in_search_order(texts: Iterable[str], first_id: int, scratch: Path) -> Iterator[tuple[bytes, bytes]]:
     """Batches for `write_postings`. The words wait in a file, so memory holds only a few numbers each."""
     texts = iter(texts)
-    ranks: dict[bytes, int] = {}
+    ranks = None
     keys, sizes = [], [np.zeros(1, np.int64)]
     with tempfile.TemporaryFile(dir=scratch) as file:
         while lines := word_lines(islice(texts, _BATCH)):
-            ranks = ranks or _rank_words(lines)
-            keys.append(_sort_keys(lines, ranks))
+            joined = b"".join(lines)
             sizes.append(np.fromiter(map(len, lines), np.int64))
-            file.write(b"".join(lines))
+            hashes, places = _hash_words(joined)
+            ranks = _rank(hashes) if ranks is None else ranks
+            keys.append(
+                _sort_keys(ranks[hashes], np.diff(places.searchsorted(sizes[-1].cumsum()), prepend=0))
+            )
+            file.write(joined)
         file.flush()
         order = np.concatenate(keys).argsort(kind="stable")
         starts = np.concatenate(sizes).cumsum()
@@ -44,17 +48,32 @@ def in_search_order(texts: Iterable[str], first_id: int, scratch: Path) -> Itera
             yield words, (rows + first_id).astype(">i8").tobytes()
 
 
-def _rank_words(lines: list[bytes]) -> dict[bytes, int]:
-    frequent = Counter(b"".join(lines).split()).most_common(_FREQUENT)
-    return {b"|": _SEPARATOR} | {word: rank for rank, (word, _) in enumerate(frequent)}
+def _hash_words(text: bytes) -> tuple[NDArray[np.uint16], NDArray[np.intp]]:
+    """A 16-bit hash of each word's first eight bytes, and its place. A collision only costs a little speed."""
+    spaces = np.frombuffer(text, np.uint8) == ord(" ")
+    edges = np.flatnonzero(spaces[1:] != spaces[:-1]) + 1
+    starts, ends = edges[::2], edges[1::2]
+    eights = np.ndarray(len(text), "<u8", text + bytes(8), strides=(1,))
+    words = eights[starts] & _MASKS[np.minimum(ends - starts, 8)]
+    return (words * _SCRAMBLE >> np.uint64(48)).astype(np.uint16), starts
 
 
-def _sort_keys(lines: list[bytes], ranks: dict[bytes, int]) -> NDArray[np.uint64]:
-    """For each line, a bit for each frequent word that it repeats, and then its number of words."""
-    codes = np.frombuffer(bytes(map(ranks.get, b"|".join(lines).split(), repeat(_OTHER))), np.uint8)
-    width = _SEPARATOR + 1
-    cells = np.cumsum(codes == _SEPARATOR) * width + codes
-    counts = np.bincount(cells, minlength=len(lines) * width).reshape(-1, width)
+def _rank(hashes: NDArray[np.uint16]) -> NDArray[np.uint8]:
+    """For every hash, its rank among the most frequent, or else `_FREQUENT`."""
+    ranks = np.full(2**16, _FREQUENT, np.uint8)
+    ranks[np.argsort(-np.bincount(hashes, minlength=2**16), kind="stable")[:_FREQUENT]] = range(_FREQUENT)
+    return ranks
+
+
+def _sort_keys(ranks: NDArray[np.uint8], lengths: NDArray[np.intp]) -> NDArray[np.uint64]:
+    """For each sentence, a bit for each frequent word that it repeats, and then its number of words."""
+    width = _FREQUENT + 1
+    cells = np.repeat(np.arange(len(lengths)) * width, lengths) + ranks
+    counts = np.bincount(cells, minlength=len(lengths) * width).reshape(-1, width)
     repeated = np.packbits(counts[:, :_FREQUENT] > 1, axis=1)
-    length = counts[:, :_SEPARATOR].sum(axis=1, keepdims=True).astype(">u2").view(np.uint8)
-    return np.hstack([repeated, length]).view(">u8").ravel().astype(np.uint64)
+    return (
+        np.hstack([repeated, lengths.astype(">u2")[:, None].view(np.uint8)])
+        .view(">u8")
+        .ravel()
+        .astype(np.uint64)
+    )

@@ -1,8 +1,6 @@
 """The first step of a build: cut the sources into pieces and keep each piece's wanted sentences."""
 
 import hashlib
-import re
-import time
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -18,18 +16,15 @@ from indexing.keep import Keep
 from indexing.records import BadRecord, Record, parse_record, read_records, record_size
 from indexing.sealed import Facts, finished, seal, seal_once
 from indexing.sources import Reading, Source
-from indexing.streams import StreamBroken
 from indexing.textfiles import zstd
 from indexing.words import word_lines
 
 PIECE_SIZE = 8_000_000
-RETRY_SECONDS = (1, 4, 15, 60)
 KEYS, ROWS_BY_KEY = "keys.bin", "rows-by-key.bin"
 
 _ROWS = "rows.zst"
 _CHUNK = 4_096
 _ZEROS = bytes.maketrans(b"123456789", b"000000000")
-_ZERO_RUN = re.compile(b"00+")
 
 
 @dataclass(frozen=True)
@@ -49,25 +44,12 @@ def extract(folder: IndexFolder, batch: Batch, lane: int, lanes: int) -> Facts:
     A compressed file cannot be entered in the middle. So each lane reads all of it, which is quick,
     and parses only its own pieces, whose bounds do not depend on the number of lanes.
     """
-    for pause in RETRY_SECONDS:
-        try:
-            return _extract(folder, batch, lane, lanes)
-        except StreamBroken:
-            time.sleep(pause)
-    return _extract(folder, batch, lane, lanes)
 
-
-def read_rows(piece: Path) -> list[bytes]:
-    """A piece's sentences, each as text, tab, URL."""
-    return zstd.decompress((piece / _ROWS).read_bytes()).split(b"\n")[:-1]
-
-
-def _extract(folder: IndexFolder, batch: Batch, lane: int, lanes: int) -> Facts:
     def earlier(number: int) -> Facts | None:
-        facts = finished(folder.work / f"piece-{batch.name}-{number}")
+        facts = finished(folder.work / f"{batch.name}-piece-{number}")
         return None if facts and facts["counts"].get("skipped") and not batch.reading.skip_bad else facts
 
-    summary = folder.work / f"batch-{batch.name}"
+    summary = folder.work / f"{batch.name}-summary"
     if whole := finished(summary):
         pieces = [earlier(number) for number in range(lane, whole["pieces"], lanes)]
         if all(pieces):
@@ -77,21 +59,26 @@ def _extract(folder: IndexFolder, batch: Batch, lane: int, lanes: int) -> Facts:
     pieces, number = [], -1
     for number, records in groupby(_numbered(batch, digest), lambda item: item[0]):
         if number % lanes == lane:
-            name = f"piece-{batch.name}-{number}"
+            name = f"{batch.name}-piece-{number}"
             write = partial(_write_piece, batch, name, (item[1:] for item in records))
             pieces.append(earlier(number) or seal(folder.work / name, folder.scratch, write))
     seal_once(summary, folder.scratch, lambda _: {"pieces": number + 1, "sha256": digest.hexdigest()})
     return {"pieces": pieces, "sha256": digest.hexdigest()}
 
 
+def read_rows(piece: Path) -> list[bytes]:
+    """A piece's sentences, each as text, tab, URL."""
+    return zstd.decompress((piece / _ROWS).read_bytes()).split(b"\n")[:-1]
+
+
 def _numbered(batch: Batch, digest: "hashlib._Hash") -> Iterator[tuple[int, Source, int, Record]]:
-    """Each record after its piece's number. The text of a stream is hashed on the way."""
+    """Each record after its piece's number. The lines of a stream are hashed on the way."""
     piece = size = 0
     for source in batch.sources:
         for number, record in read_records(source, batch.reading):
             yield piece, source, number, record
-            if source.streamed and isinstance(record, dict):
-                digest.update(str(record.get(batch.reading.text_field)).encode(errors="replace") + b"\0")
+            if source.streamed:
+                digest.update(f"{record}\n".encode())
             size += record_size(record, batch.reading)
             if size >= batch.piece_size:
                 piece, size = piece + 1, 0
@@ -102,20 +89,27 @@ def _write_piece(batch: Batch, name: str, records: Iterable[tuple[Source, int, R
     keys = bytearray()
     with zstd.open(out / _ROWS, "wb", level=1) as file:
         for texts, urls in _kept(batch, records, counts):
-            lines = word_lines(texts)
-            rows = [
-                f"{text}\t{url}\n" for text, url, line in zip(texts, urls, lines, strict=True) if line != b" "
-            ]
+            found = _keys(texts, batch.keep.ignore_numbers)
+            rows = [f"{text}\t{url}\n" for text, url, key in zip(texts, urls, found, strict=True) if key]
             counts["wordless"] += len(texts) - len(rows)
-            if batch.keep.ignore_numbers:
-                lines = _ZERO_RUN.sub(b"0", b"\n".join(lines).translate(_ZEROS)).split(b"\n")
-            keys += b"".join([xxhash.xxh3_64_digest(line) for line in lines if line != b" "])
+            keys += b"".join(found)
             file.write("".join(rows).encode())
     in_order = np.frombuffer(keys, "<u8")
     order = np.argsort(in_order, kind="stable")
     (out / KEYS).write_bytes(in_order[order].tobytes())
     (out / ROWS_BY_KEY).write_bytes(order.astype("<u4").tobytes())
     return {"name": name, "rows": len(order), "counts": dict(counts)}
+
+
+def _keys(texts: list[str], ignore_numbers: bool) -> list[bytes]:
+    """For each sentence eight bytes that stand for its words, or none if it has no words."""
+    words = b"\n".join(word_lines(texts))
+    codes = np.frombuffer(words.translate(_ZEROS) if ignore_numbers else words, np.uint8)
+    squeezed = (codes == ord(" ")) | ((codes == ord("0")) & ignore_numbers)
+    squeezed[1:] &= codes[1:] == codes[:-1]
+    squeezed[0] = False
+    lines = codes[~squeezed].tobytes().split(b"\n")
+    return [b"" if line == b" " else xxhash.xxh3_64_digest(line) for line in lines]
 
 
 def _kept(

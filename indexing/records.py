@@ -7,7 +7,7 @@ from typing import Any
 from indexing.errors import InputError
 from indexing.sentences import paragraphs, split_paragraph, split_record, tidy
 from indexing.sources import Reading, Source
-from indexing.streams import stream_rows
+from indexing.streams import stream_lines
 from indexing.textfiles import MAX_LINE, read_lines
 
 _URL_FIELD = "url"
@@ -25,12 +25,13 @@ def read_records(source: Source, reading: Reading) -> Iterator[tuple[int, Record
     """Each record with its line or row number."""
     if source.format == "text":
         return enumerate(paragraphs(read_lines(source.location, reading.encoding)), 1)
-    if source.format == "jsonl":
-        lines = read_lines(source.location, reading.encoding, strict=not reading.skip_bad)
-        return ((number, line) for number, line in enumerate(lines, 1) if not line.isspace())
     if source.format == "parquet":
         return enumerate(_parquet_rows(source.location, reading.text_field), 1)
-    return enumerate(stream_rows(source.location), 1)
+    if source.streamed:
+        lines = stream_lines(source.location)
+    else:
+        lines = read_lines(source.location, reading.encoding, strict=not reading.skip_bad)
+    return ((number, line) for number, line in enumerate(lines, 1) if line and not line.isspace())
 
 
 def record_size(record: Record, reading: Reading) -> int:

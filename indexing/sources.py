@@ -20,7 +20,8 @@ FORMATS = {
 }
 _NOT_PROSE = {".csv", ".tsv", ".htm", ".html", ".xml", ".rtf", ".pdf", ".doc", ".docx", ".xlsx"}
 _ARCHIVES = {".zip", ".tar", ".tgz", ".bz2", ".xz", ".7z"}
-_ACCEPTED = "plain text (.txt), JSON Lines (.jsonl, .json), either as .gz or .zst, or Parquet"
+NOT_TEXT = _NOT_PROSE | _ARCHIVES
+_ACCEPTED = "plain text (.txt, .md), JSON Lines (.jsonl, .json), either as .gz or .zst, or Parquet"
 
 
 @dataclass(frozen=True)
@@ -55,12 +56,13 @@ def find_sources(given: Iterable[str | Path | Source]) -> tuple[list[Source], li
         if isinstance(item, Source):
             sources.append(item)
         elif (path := Path(item).expanduser()).is_dir():
-            files = list(_walk(path))
-            known = [file for file in files if content_suffix(file) in FORMATS]
+            files = list(walk(path))
+            wanted = _wanted_suffixes(files)
+            known = [file for file in files if content_suffix(file) in wanted]
             if not known:
                 raise InputError(f"{path} holds no {_ACCEPTED}")
             sources += [_file(file, file.relative_to(path).as_posix()) for file in known]
-            ignored += [file for file in files if content_suffix(file) not in FORMATS]
+            ignored += [file for file in files if content_suffix(file) not in wanted]
         else:
             sources.append(_file(path, path.name))
     if not sources:
@@ -71,6 +73,12 @@ def find_sources(given: Iterable[str | Path | Source]) -> tuple[list[Source], li
 def file_hashes(sources: list[Source]) -> list[str | None]:
     """Each file's SHA-256. A stream has none until it has been read."""
     return [None if source.streamed else _sha256(source.location) for source in sources]
+
+
+def _wanted_suffixes(files: list[Path]) -> set[str]:
+    """Markdown is text too, except beside JSON Lines or Parquet, where it is the data set's description."""
+    prose = all(FORMATS.get(content_suffix(file), "text") == "text" for file in files)
+    return {*FORMATS, ".md"} if prose else set(FORMATS)
 
 
 def _sha256(location: str) -> str:
@@ -86,12 +94,12 @@ def _file(path: Path, name: str) -> Source:
         cause = "not a regular file; save it to one first" if path.exists() else "no such file or folder"
         raise InputError(f"{path}: {cause}")
     suffix = content_suffix(path)
-    if suffix in _NOT_PROSE | _ARCHIVES:
+    if suffix in NOT_TEXT:
         raise InputError(f"{path}: cannot index {suffix} files; convert it to {_ACCEPTED}")
     return Source(name, str(path.absolute()), FORMATS.get(suffix, "text"), path.stat().st_size)
 
 
-def _walk(folder: Path) -> Iterator[Path]:
+def walk(folder: Path) -> Iterator[Path]:
     """Every file below the folder, but for hidden ones and those of an index."""
 
     def refuse(error: OSError) -> None:

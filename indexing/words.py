@@ -15,16 +15,17 @@ _ASCII = bytes(
 _STRAY_APOSTROPHE = re.compile(rb"'(?!(?<=n')t[ ']|(?:s|re|m|ve|ll|d) |(?<! ')(?:s|re|m|ve|ll|d)')")
 _SPELLED_OUT = {
     b" can't": b" can not",
-    b" cannot": b" can not",
     b" won't": b" will not",
     b" shan't": b" shall not",
     b" ain't": b" is not",
+    b"n't": b" not",
+    b"'": b" '",
 }
-_IRREGULAR = re.compile(b"(?:" + b"|".join(_SPELLED_OUT) + b")(?=[ '])")
+_CANNOT = re.compile(rb"cannot(?<= cannot)(?=[ '])")
 
 
 def word_lines(texts: Iterable[str]) -> list[bytes]:
-    """For each one-line text, its words in UTF-8 with a space before, between and after them.
+    """For each one-line text, its words in UTF-8 with spaces before, between and after them.
 
     A word is a run of letters and digits, case-folded and in Unicode's NFKC form. "Didn't" is "did not",
     and 's, 're, 'm, 've, 'll and 'd are words of their own. All the texts go through each step together,
@@ -34,10 +35,9 @@ def word_lines(texts: Iterable[str]) -> list[bytes]:
     if not lines:
         return []
     joined = _STRAY_APOSTROPHE.sub(b" ", (" " + " \n ".join(lines) + " ").encode().translate(_ASCII))
-    joined = _IRREGULAR.sub(lambda found: _SPELLED_OUT[found[0]], joined)
-    joined = joined.replace(b"n't", b" not").replace(b"'", b" '")
-    while b"  " in joined:
-        joined = joined.replace(b"  ", b" ")
+    joined = _CANNOT.sub(b"can not", joined)
+    for short, spelled in _SPELLED_OUT.items():
+        joined = joined.replace(short, spelled)
     return joined.split(b"\n")
 
 

@@ -1,15 +1,11 @@
 """The commands `index build|mine|info|verify` and `search`."""
 
 import argparse
-import sys
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from resolver.cli import options
-from resolver.cli.output import json_line, printable, warn
+from resolver.cli.output import STARTER_NOTICE, json_line, printable, progress, warn
 from resolver.home import default_index, starter_index
 
 if TYPE_CHECKING:
@@ -21,7 +17,6 @@ _LEFT_OUT = {
     "length": "too short or too long",
     "boilerplate": "of web boilerplate",
 }
-_SECONDS_BETWEEN_LINES = 10
 
 
 def register(commands: options.Commands) -> None:
@@ -92,7 +87,7 @@ def _add_workers(parser: argparse.ArgumentParser) -> None:
 def _build(arguments: argparse.Namespace) -> None:
     from resolver.indexes import build_index
 
-    with _progress() as progress:
+    with progress() as show:
         built = build_index(
             arguments.sources,
             arguments.index,
@@ -103,7 +98,7 @@ def _build(arguments: argparse.Namespace) -> None:
             replace=arguments.replace,
             workers=arguments.workers,
             scheduler=arguments.scheduler,
-            progress=progress,
+            progress=show,
         )
     if built.ignored:
         warn(f"passed over {len(built.ignored):,} file(s) of other types, such as {built.ignored[0]}")
@@ -117,10 +112,8 @@ def _build(arguments: argparse.Namespace) -> None:
 def _mine(arguments: argparse.Namespace) -> None:
     from resolver.indexes import mine_index
 
-    with _progress() as progress:
-        mine_index(
-            arguments.index, workers=arguments.workers, scheduler=arguments.scheduler, progress=progress
-        )
+    with progress() as show:
+        mine_index(arguments.index, workers=arguments.workers, scheduler=arguments.scheduler, progress=show)
     with _open(arguments) as index:
         _describe(index.path, index.manifest)
 
@@ -162,7 +155,7 @@ def _open(arguments: argparse.Namespace) -> "Index":
 
     index = Index.open(arguments.index or default_index())
     if not arguments.index and index.path == starter_index().absolute():
-        warn("using the small starter index; for a real one, run `precedent index build SOURCE`")
+        warn(STARTER_NOTICE)
     return index
 
 
@@ -184,25 +177,3 @@ def _describe(path: Path, manifest: "Manifest") -> None:
     for name, value in rows.items():
         if value:
             print(printable(f"{name:<12} {value}"))
-
-
-@contextmanager
-def _progress() -> Iterator[Callable[[str], None]]:
-    """On a terminal, one line that changes. Elsewhere, a line for each step and then a few a minute."""
-    terminal = sys.stderr.isatty()
-    last_step, last_time = "", 0.0
-
-    def show(message: str) -> None:
-        nonlocal last_step, last_time
-        step = message.partition(":")[0]
-        if terminal:
-            print(f"\r\x1b[K{printable(message)}", end="", file=sys.stderr, flush=True)
-        elif step != last_step or time.monotonic() - last_time > _SECONDS_BETWEEN_LINES:
-            warn(message)
-            last_step, last_time = step, time.monotonic()
-
-    try:
-        yield show
-    finally:
-        if terminal:
-            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
