@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -23,6 +24,15 @@ class Record:
     question: Question | None = None
     fields: Mapping[str, Any] = field(default_factory=dict)
     document: "Document | None" = None  # The tokens and columns of a text that was read from CoNLL.
+
+
+@contextmanager
+def located(where: str) -> Iterator[None]:
+    """Put the place of the input before the message of any `InputError`."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{where}: {error}") from error
 
 
 def _fields(line: str) -> dict[str, Any]:
@@ -65,8 +75,6 @@ def read_records(lines: Iterable[str], name: str, text_field: str = "text") -> I
         if not line.strip():
             continue
         where = f"{name}, line {number}"
-        try:
+        with located(where):
             record = _record(line, where, number, text_field)
-        except InputError as error:
-            raise InputError(f"{where}: {error}") from error
         yield record

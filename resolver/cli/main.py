@@ -5,17 +5,17 @@ Each module in `COMMAND_MODULES` has `register(commands)`, which adds its subcom
 """
 
 import argparse
-import importlib.util
 import io
 import os
 import sys
 from collections.abc import Sequence
 
 from indexing.errors import PrecedentError
+from resolver.cli import evaluate_commands, index_commands, resolve_commands, setup_commands
 from resolver.cli.options import Parser
 from resolver.cli.output import warn
 
-COMMAND_MODULES = ("resolve_commands", "index_commands", "evaluate_commands", "setup_commands")
+COMMAND_MODULES = (resolve_commands, index_commands, evaluate_commands, setup_commands)
 
 EXAMPLES = """examples:
   precedent setup
@@ -47,9 +47,8 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="print the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name in COMMAND_MODULES:
-        if importlib.util.find_spec(f"resolver.cli.{name}"):
-            importlib.import_module(f"resolver.cli.{name}").register(commands)
+    for module in COMMAND_MODULES:
+        module.register(commands)
     return parser
 
 

@@ -4,15 +4,13 @@ import argparse
 import textwrap
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
+from typing import Any, NoReturn, TypeAlias
 
 from indexing.errors import InputError
+from resolver.api import Resolver
 from resolver.cli.output import STARTER_NOTICE, warn
-from resolver.methods import METHODS
+from resolver.methods import DECODINGS, METHODS
 from resolver.reader.sizes import SIZES
-
-if TYPE_CHECKING:
-    from resolver.api import Resolver
 
 Commands: TypeAlias = "argparse._SubParsersAction[Any]"
 
@@ -107,6 +105,9 @@ def add_resolver(parser: argparse.ArgumentParser) -> None:
         "--reader", choices=list(SIZES), default="large", help="the language model (default: %(default)s)"
     )
     parser.add_argument(
+        "--decoding", choices=DECODINGS, default=DECODINGS[0], help="of `classifier` (default: %(default)s)"
+    )
+    parser.add_argument(
         "--min-confidence", type=probability, default=0.0, metavar="P", help="abstain below this confidence"
     )
     parser.add_argument(
@@ -117,16 +118,15 @@ def add_resolver(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def make_resolver(arguments: argparse.Namespace) -> "Resolver":
+def make_resolver(arguments: argparse.Namespace) -> Resolver:
     """The resolver that the options of `add_resolver` describe."""
-    from resolver.api import Resolver
-
     resolver = Resolver(
         arguments.method,
         arguments.index,
         min_confidence=arguments.min_confidence,
         replace_confidence=arguments.replace_confidence,
         reader=arguments.reader,
+        decoding=arguments.decoding,
     )
     if resolver.uses_starter_index:
         warn(STARTER_NOTICE)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from indexing import Index, lucene
 from indexing.errors import PrecedentError
+from resolver.api import Resolver
 from resolver.home import default_index, starter_index
 from resolver.install import starter
 from resolver.install.parts import Choices, Part, parts
@@ -41,8 +42,6 @@ def _index(path: Path) -> str:
 
 
 def _trial(index: Path, reader: str | None) -> str:
-    from resolver.api import Resolver
-
     method = "hybrid" if reader else "evidence"
     resolver = Resolver(method, index, reader=reader or "large")
     answer = resolver.resolve_pronoun("Mia thanked Zoe because she helped.", "she", ["Mia", "Zoe"])

@@ -1,0 +1,47 @@
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from itertools import count, islice
+
+import pytest
+
+from resolver import Resolver
+from tests.conftest import ROOT
+
+TEXTS = [
+    f"The {one} thanked the {other} because he helped. It was late, and they went home."
+    for one, other in [("baker", "miller"), ("king", "priest"), ("boy", "doctor"), ("pilot", "guard")]
+]
+
+IMPORT = """
+import logging, os, signal, sys, threading, warnings
+
+def state():
+    return (dict(os.environ), list(warnings.filters), list(sys.path), list(logging.root.handlers),
+            threading.active_count(), signal.getsignal(signal.SIGINT), os.listdir())
+
+before = state()
+from resolver import Resolver, build_index
+assert state() == before
+assert not {"spacy", "jnius", "torch", "nltk", "numpy"} & set(sys.modules)
+"""
+
+
+def test_importing_loads_nothing_slow_and_changes_nothing(tmp_path):
+    environment = {"PYTHONPATH": str(ROOT), "PRECEDENT_HOME": str(tmp_path / "home")}
+    done = subprocess.run([sys.executable, "-c", IMPORT], cwd=tmp_path, env=environment, capture_output=True)
+    assert (done.returncode, done.stdout, done.stderr) == (0, b"", b"")
+
+
+@pytest.mark.parametrize("method", ["paper", "evidence", "hybrid"])
+def test_threads_that_share_a_new_resolver_get_the_answers_of_one(method):
+    with ThreadPoolExecutor(4) as pool:
+        together = list(pool.map(Resolver(method).resolve, TEXTS * 2))
+    assert all(resolution.pronouns for resolution in together)
+    assert together == [Resolver(method).resolve(text) for text in TEXTS] * 2
+
+
+def test_resolve_many_streams():
+    endless = (f"Mia sold {number} pianos. She ran." for number in count())
+    first = list(islice(Resolver("evidence").resolve_many(endless), 2))
+    assert [resolution.resolved for resolution in first] == [f"Mia sold {n} pianos. Mia ran." for n in (0, 1)]
