@@ -24,4 +24,4 @@ def starter_index() -> Path:
 def default_index() -> Path:
     """`PRECEDENT_INDEX`, then the user's own index, then the starter index."""
     own = own_index()
-    return own if os.environ.get("PRECEDENT_INDEX") or own.exists() else starter_index()
+    return own if os.environ.get("PRECEDENT_INDEX") or (own / "manifest.json").exists() else starter_index()

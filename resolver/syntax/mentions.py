@@ -52,6 +52,11 @@ def name_tokens(parse: Parse, head: int) -> range:
     return range(first, head + 1)
 
 
+def _is_personal_pronoun(parse: Parse, token: int) -> bool:
+    noun = parse.words[token] in ("US", "IT", "mine") and parse.tags[token].startswith("NN")
+    return parse.lower[token] in words.PRONOUNS and not noun
+
+
 def _is_name(parse: Parse, head: int) -> bool:
     word = parse.lower[head]
     if parse.tags[head].startswith("NNP"):
@@ -129,7 +134,7 @@ def describe(parse: Parse, first: int, end: int, head: int) -> Mention:
         mention.plural = "or" not in parse.lower[head : members[-1]]
         beings = {describe(parse, token, token + 1, token).being for token in members}
         mention.being = "person" if "person" in beings else min(beings)
-    elif word in words.PRONOUNS and not (parse.words[head] in ("US", "IT") and tag == "NNP") and tag != "NN":
+    elif _is_personal_pronoun(parse, head):
         mention.form = "pronoun"
         mention.family, mention.case = words.PRONOUNS[word]
         if word == "her" and (parse.deps[head] == "poss" and head < parse.heads[head]):
@@ -176,7 +181,7 @@ def is_head(parse: Parse, token: int) -> bool:
 
 def extent(parse: Parse, head: int) -> tuple[int, int]:
     """A noun phrase with its modifiers, but without conjuncts, appositives or outer punctuation."""
-    if parse.lower[head] in words.PRONOUNS:
+    if _is_personal_pronoun(parse, head):
         return head, head + 1
     first, last = head, head
     for child in parse.children[head]:

@@ -80,6 +80,17 @@ class Parse:
                 self.sentences.append(range(first + start, first + token + 1))
                 start = token + 1
 
+    def swap_analysis(self, sentence: range, other: "Parse") -> "Parse":
+        """Take a sentence's tags and tree from a parse of it alone, and return the former ones in that form."""
+        first, part = sentence.start, slice(sentence.start, sentence.stop)
+        former = Parse("", lemmas=self.lemmas[part], tags=self.tags[part], deps=self.deps[part])
+        former.heads = [head - first for head in self.heads[part]]
+        former.children = [[child - first for child in children] for children in self.children[part]]
+        self.lemmas[part], self.tags[part], self.deps[part] = other.lemmas, other.tags, other.deps
+        self.heads[part] = [head + first for head in other.heads]
+        self.children[part] = [[child + first for child in children] for children in other.children]
+        return former
+
     def __len__(self) -> int:
         return len(self.words)
 

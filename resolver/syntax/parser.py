@@ -3,9 +3,9 @@
 import re
 import sys
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from importlib.util import find_spec
 from itertools import islice, pairwise
 from typing import TYPE_CHECKING, Any
@@ -24,7 +24,9 @@ if TYPE_CHECKING:
 MODEL = "en_core_web_sm"
 PIECE_CHARACTERS = 6_000
 BATCH_SENTENCES = 64
+REPARSE_TOKENS = 60
 _SENTENCE_END = re.compile(r".*(?<![A-Z]\w)(?<![A-Z]\w\w)(?<!\b\w)[.!?]\"? (?=\"?[A-Z])|.* ")
+_SHORT_STEM = re.compile(r"[^aeiou]+[aeiou][^aeiouwxy]")
 _LOCK = threading.RLock()
 
 
@@ -42,13 +44,19 @@ def _import_spacy() -> Any:
     return spacy
 
 
+def installed() -> bool:
+    """Whether the model is there, as a package or as a folder that `setup` filled."""
+    return bool(find_spec(MODEL)) or (home() / "spacy-model").exists()
+
+
 @cache
 def load() -> "Language":
     """The model, from its installed package or from the folder that `setup` filled."""
-    folder = home() / "spacy-model"
-    if not find_spec(MODEL) and not folder.exists():
+    if not installed():
         raise PrecedentError(f"spaCy's model {MODEL} is not installed: run `precedent setup`")
-    nlp: Language = _import_spacy().load(MODEL if find_spec(MODEL) else folder, exclude=["senter"])
+    nlp: Language = _import_spacy().load(
+        MODEL if find_spec(MODEL) else home() / "spacy-model", exclude=["senter"]
+    )
     from thinc.api import NumpyOps
 
     # NumPy's matrix product is about twice as fast as the portable one that spaCy bundles.
@@ -80,7 +88,11 @@ def _lemma(word: int, tag: int) -> int:
 
     nlp = load()
     doc = Doc(nlp.vocab, words=[nlp.vocab.strings[word]], tags=[nlp.vocab.strings[tag]])
-    return nlp.get_pipe("lemmatizer")(nlp.get_pipe("attribute_ruler")(doc))[0].lemma
+    token = nlp.get_pipe("lemmatizer")(nlp.get_pipe("attribute_ruler")(doc))[0]
+    # The rules take "hated" for a form of "hat", which would have doubled its consonant.
+    if _SHORT_STEM.fullmatch(token.lemma_) and token.lower_ in (f"{token.lemma_}ed", f"{token.lemma_}ing"):
+        return nlp.vocab.strings.add(f"{token.lemma_}e")
+    return token.lemma
 
 
 def _annotate(docs: list["Doc"], entities: bool) -> list["Doc"]:
@@ -107,17 +119,44 @@ def _pieces(cleaned: Cleaned) -> Iterator[tuple[int, str]]:
             start = stop
 
 
-def _annotate_pieces(pieces: Iterable[tuple[int, "Doc"]]) -> Iterator[tuple[int, "Doc"]]:
+def _annotate_pieces(
+    pieces: Iterable[tuple[int, "Doc"]], entities: bool = True
+) -> Iterator[tuple[int, "Doc"]]:
     batch: dict[int, Doc] = {}
     tokens = 0
     for offset, doc in pieces:
         batch[offset] = doc
         tokens += len(doc)
         if tokens > 4_000:
-            yield from zip(batch, _annotate(list(batch.values()), entities=True), strict=True)
+            yield from zip(batch, _annotate(list(batch.values()), entities), strict=True)
             batch, tokens = {}, 0
     if batch:
-        yield from zip(batch, _annotate(list(batch.values()), entities=True), strict=True)
+        yield from zip(batch, _annotate(list(batch.values()), entities), strict=True)
+
+
+def _has_subject(parse: Parse, verb: int) -> bool:
+    return parse.child(verb, "nsubj") is not None
+
+
+def reparse(parse: Parse, nouns: list[int], is_better: Callable[[], bool]) -> None:
+    """Parse a sentence again with unmistakable nouns in place of these, and keep the result if it is better."""
+    sentence = parse.sentence(nouns[0])
+    if len(sentence) > REPARSE_TOKENS:
+        return
+    words = parse.words[sentence.start : sentence.stop]
+    for token in nouns:
+        if token in sentence:
+            bare = parse.left_edge(token) == token or parse.tags[token] == "NNP"
+            plural = parse.tags[token].endswith("S")
+            words[token - sentence.start] = "people" if plural else "Mary" if bare else "woman"
+    other = parse_tokens(words, [True] * len(words), [0], entities=False)
+    for token in set(nouns).intersection(sentence):
+        place = token - sentence.start
+        other.lemmas[place] = parse.lemmas[token]
+        other.tags[place] = parse.tags[token] if parse.tags[token][:2] == "NN" else "NN"
+    before = parse.swap_analysis(sentence, other)
+    if not is_better():
+        parse.swap_analysis(sentence, before)
 
 
 def parse_text(text: str) -> Parse:
@@ -126,12 +165,18 @@ def parse_text(text: str) -> Parse:
     with _LOCK:
         docs = ((offset, load().make_doc(piece)) for offset, piece in _pieces(cleaned))
         parse = Parse.of_docs(text, _annotate_pieces(docs))
+    for token, tag in enumerate(parse.tags):
+        # The tagger saw a verb where the parser saw a long noun: "Paper beats rock".
+        if tag == "VBZ" and parse.deps[token] in ("compound", "nmod") and parse.tags[token - 1][:2] == "NN":
+            reparse(parse, [token - 1], partial(_has_subject, parse, token))
     parse.starts = cleaned.starts[parse.starts].tolist()
     parse.ends = cleaned.ends[[end - 1 for end in parse.ends]].tolist()
     return parse
 
 
-def parse_tokens(words: Sequence[str], spaces: Sequence[bool], sentence_starts: Sequence[int]) -> Parse:
+def parse_tokens(
+    words: Sequence[str], spaces: Sequence[bool], sentence_starts: Sequence[int], entities: bool = True
+) -> Parse:
     """Parse text that is already cut into tokens and sentences."""
     nlp = load()
     from spacy.tokens import Doc
@@ -144,7 +189,7 @@ def parse_tokens(words: Sequence[str], spaces: Sequence[bool], sentence_starts: 
         doc = Doc(nlp.vocab, words=list(words[first:end]), spaces=list(spaces[first:end]), sent_starts=starts)
         pieces.append((offset, doc))
         offset += len(doc.text)
-    return Parse.of_docs("".join(doc.text for _, doc in pieces), _annotate_pieces(pieces))
+    return Parse.of_docs("".join(doc.text for _, doc in pieces), _annotate_pieces(pieces, entities))
 
 
 def parse_sentences(sentences: Iterable[str]) -> Iterator[Parse]:

@@ -4,18 +4,25 @@ import json
 import re
 from collections import Counter
 
+from resolver.syntax.lexicon import look_up
 from resolver.syntax.words import FEMININE, MASCULINE, PRONOUNS, TITLES
 from scripts.training.corpus import DATA, corpus_lines
 
 # A name, perhaps a surname, then only lower-case words up to the first gendered pronoun.
 PATTERN = re.compile(
-    r"\b([A-Z][a-z]{1,13})(?: [A-Z][a-z]+)?(?:'s)?,? ((?:[a-z',]+ |I ){1,9}?)(he|his|him|she|her)\b"
+    r"\b([A-Z][a-z]{1,13})(?: [A-Z][a-z]+)?(?:'s)?,? ((?:[a-z',]+ |I ){1,5}?)(he|his|him|she|her)\b"
 )
-LEAST = 4
+NOT_BEFORE = TITLES | set("a about at by for from in into my of on the this to with".split())
+LEAST = 3
+
+
+def _names_something_else(word: str) -> bool:
+    entry = look_up(word, "n")
+    return not entry.common and entry.category not in ("", "person")
 
 
 def main() -> None:
-    """Write the counts of the words that are nearly always capitalised and often followed by a pronoun."""
+    """Write the counts of the words that are often capitalised and often followed by a pronoun."""
     followed: dict[str, list[int]] = {}
     seen: Counter[str] = Counter()
     for line in corpus_lines():
@@ -24,13 +31,13 @@ def main() -> None:
             name, between, pronoun = match.groups()
             before = line[: match.start()].rsplit(None, 1)[-1:] or [""]
             others = set(between.split()) & (MASCULINE | FEMININE)
-            if not others and before[0].lower().rstrip(".") not in TITLES | {"the", "in", "at"}:
+            if not others and before[0].lower().rstrip(".") not in NOT_BEFORE:
                 followed.setdefault(name, [0, 0])[PRONOUNS[pronoun].family == "she"] += 1
     names = {
         name.lower(): counts
         for name, counts in sorted(followed.items())
-        if sum(counts) >= max(LEAST, 0.08 * seen[name]) and seen[name] > 1.5 * seen[name.lower()]
-        if name.lower() not in TITLES
+        if sum(counts) >= max(LEAST, 0.05 * seen[name]) and seen[name] > 0.25 * seen[name.lower()]
+        if name.lower() not in TITLES and not _names_something_else(name.lower())
     }
     (DATA / "names.json").write_text(json.dumps(names, separators=(",", ":")) + "\n", encoding="utf-8")
     print(f"{len(names):,} names")

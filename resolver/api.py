@@ -1,0 +1,204 @@
+"""The one class behind the command line, the Python API and the spaCy component."""
+
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from importlib import import_module
+from itertools import repeat
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from indexing.errors import InputError
+from resolver.home import default_index, starter_index
+from resolver.methods import DECODINGS, METHODS
+from resolver.results import Pronoun, Question, Resolution
+from resolver.syntax.questions import Place, check_text, locate_pronoun, make_question
+
+if TYPE_CHECKING:
+    from spacy.tokens import Doc
+
+    from resolver.discourse.centers import Utterance
+    from resolver.discourse.linking import Reading
+    from resolver.methods.base import Method
+    from resolver.syntax.mentions import Mention
+    from resolver.syntax.parse import Parse
+
+REPLACE_CONFIDENCE = 0.6
+# The parser, the lexicon and their caches are shared by every resolver of a process.
+_LOCK = threading.RLock()
+
+
+class Resolver:
+    """Resolves pronouns. Models load on first use, and threads may share one resolver.
+
+    An answer below `min_confidence` is an abstention, and a pronoun below `replace_confidence` stays as it is in
+    the resolved text. `decoding` is for the `classifier` method.
+    """
+
+    def __init__(
+        self,
+        method: str = "hybrid",
+        index: str | Path | None = None,
+        *,
+        min_confidence: float = 0.0,
+        replace_confidence: float | None = None,
+        reader: str = "large",
+        decoding: str = "best-first",
+    ) -> None:
+        self.replace_confidence = REPLACE_CONFIDENCE if replace_confidence is None else replace_confidence
+        for name, value, allowed in (
+            ("method", method, METHODS),
+            ("reader", reader, ("large", "base")),
+            ("decoding", decoding, DECODINGS),
+        ):
+            if value not in allowed:
+                raise InputError(f"the {name} must be one of {', '.join(allowed)}, not {value!r}")
+        if not (0 <= min_confidence <= 1 and 0 <= self.replace_confidence <= 1):
+            raise InputError("a confidence must be between 0 and 1")
+        self.method, self.min_confidence = method, min_confidence
+        self.index_path = Path(index).expanduser() if index else default_index()
+        self._options = reader, decoding
+
+    def __repr__(self) -> str:
+        return f"Resolver(method={self.method!r}, index={str(self.index_path)!r})"
+
+    @cached_property
+    def _method(self) -> "Method":
+        from resolver.methods.base import Settings
+
+        module, _, name = METHODS[self.method].partition(".")
+        method: Method = getattr(import_module(f"resolver.methods.{module}"), name)(
+            Settings(self.index_path, *self._options)
+        )
+        if method.uses_index and self.index_path == starter_index() and not self.index_path.exists():
+            raise InputError("there is no index yet: run `precedent setup`")
+        _ = method.corpus  # A missing or damaged index is reported before any work is done.
+        return method
+
+    @property
+    def uses_starter_index(self) -> bool:
+        """Whether the method uses an index, and that is only the starter index."""
+        return self._method.uses_index and self.index_path == starter_index()
+
+    @property
+    def fingerprint(self) -> str | None:
+        """The index's fingerprint, if the method uses one."""
+        return self._method.corpus.index.fingerprint if self._method.uses_index else None
+
+    def _read(self, parse: "Parse", mentions: "list[Mention] | None" = None) -> "Reading":
+        from resolver.discourse.mention_features import Sheet
+        from resolver.syntax.mentions import mentions_in
+
+        return self._method.read(
+            Sheet(parse, list(mentions_in(parse, range(len(parse)))) if mentions is None else mentions)
+        )
+
+    def _resolve(self, parse: "Parse", mentions: "list[Mention] | None" = None) -> Resolution:
+        from resolver.discourse.answers import resolution_of
+
+        reading = self._read(parse, mentions)
+        return resolution_of(reading, self.min_confidence, self.replace_confidence, mentions is not None)
+
+    def resolve(self, text: str) -> Resolution:
+        """Find and resolve every pronoun of a text."""
+        with _LOCK:
+            return self._resolve(_parse(text))
+
+    def resolve_many(self, items: Iterable[str | Question]) -> Iterator[Resolution]:
+        """Resolve texts and questions one by one, in order, reading no further ahead than it must."""
+        if isinstance(items, str):
+            raise InputError("resolve_many takes several texts; use resolve for one")
+        for item in items:
+            yield self._resolve_question(item) if isinstance(item, Question) else self.resolve(item)
+
+    def resolve_pronoun(
+        self,
+        text: str,
+        pronoun: Place,
+        candidates: Sequence[Place] | None = None,
+        *,
+        allow_none: bool = False,
+    ) -> Pronoun:
+        """Resolve one pronoun, given as offsets or as a word, among the candidates given or those found."""
+        if candidates is not None:
+            return next(self.answer_many([make_question(text, pronoun, candidates, allow_none)]))
+        start, end = locate_pronoun(check_text(text), pronoun)
+        for found in self.resolve(text).pronouns:
+            if found.start < end and start < found.end:
+                return found
+        raise InputError(
+            f"{text[start:end]!r:.60} is not a pronoun: give candidates to resolve it all the same"
+        )
+
+    def answer_many(
+        self, questions: Iterable[Question], *, exclude: Iterable[Sequence[str]] | None = None
+    ) -> Iterator[Pronoun]:
+        """Answer questions. `exclude` has, for each, the texts whose near copies must not serve as examples."""
+        from resolver.discourse.answers import answer_to_question
+        from resolver.syntax.cases import case_of
+
+        for question, texts in zip(questions, repeat(()) if exclude is None else exclude, strict=False):
+            with _LOCK:
+                verdict = self._method.answer(case_of(question, tuple(texts)))
+            yield answer_to_question(question, verdict, self.min_confidence)
+
+    def _resolve_question(self, question: Question) -> Resolution:
+        from resolver.discourse.answers import resolution_of_question
+        from resolver.syntax.cases import case_of
+
+        with _LOCK:
+            case = case_of(question)
+            return resolution_of_question(
+                case, self._method.answer(case), self.min_confidence, self.replace_confidence
+            )
+
+    def resolve_doc(self, doc: "Doc") -> Resolution:
+        """Resolve a spaCy document that has tags, lemmas and a dependency parse, without parsing it again."""
+        from resolver.syntax.parse import Parse
+
+        if len(doc) and not all(map(doc.has_annotation, ("TAG", "DEP", "LEMMA"))):
+            raise InputError(
+                "the document needs tags, lemmas and a parse: add the component after those that make them"
+            )
+        with _LOCK:
+            return self._resolve(Parse.of_docs(check_text(doc.text), [(0, doc)]))
+
+    def resolve_tokens(
+        self,
+        words: Sequence[str],
+        spaces: Sequence[bool],
+        sentence_starts: Sequence[int],
+        mentions: Sequence[tuple[int, int]] | None = None,
+    ) -> Resolution:
+        """Resolve text that is cut into tokens and sentences, with the mentions given as token spans or found."""
+        from resolver.syntax.mentions import describe
+        from resolver.syntax.parser import parse_tokens
+
+        with _LOCK:
+            parse = parse_tokens(words, spaces, sentence_starts)
+            if mentions is None:
+                return self._resolve(parse)
+            given = [
+                describe(parse, first, end, parse.head_of(range(first, end))) for first, end in set(mentions)
+            ]
+            return self._resolve(parse, sorted(given, key=lambda m: (m.head, m.first, -m.end)))
+
+    def query(self, text: str) -> str:
+        """The paper's wildcard query for a text's hardest pronoun."""
+        from resolver.examples.query import query_of
+
+        with _LOCK:
+            return str(query_of(_parse(text)))
+
+    def centers(self, text: str) -> "list[Utterance]":
+        """Each sentence's centers and transition, with the pronouns resolved by this resolver's method."""
+        from resolver.discourse.centers import utterances
+
+        with _LOCK:
+            return list(utterances(self._read(_parse(text))))
+
+
+def _parse(text: str) -> "Parse":
+    from resolver.syntax.parser import parse_text
+
+    return parse_text(check_text(text))

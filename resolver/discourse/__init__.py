@@ -1,0 +1,1 @@
+"""Whole documents: mention ranking, entities, centering and rewriting."""

@@ -1,0 +1,110 @@
+"""Entities: sets of mentions that grow as a document is read, and never take a mention that contradicts them."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from resolver.syntax.constraints import binding_allows
+from resolver.syntax.mentions import Mention
+from resolver.syntax.parse import Parse
+from resolver.syntax.words import THIRD_PERSON
+
+
+@dataclass(eq=False, slots=True)
+class Entity:
+    """`kinds` holds whichever of "he", "she" and "it" its mentions have shown it to be."""
+
+    members: list[int]
+    kinds: set[str]
+    by_sentence: dict[int, list[int]] = field(default_factory=dict)
+
+
+class Anchor(NamedTuple):
+    """The non-pronoun mentions that a mention stands for, and how likely the links that lead to them are right."""
+
+    mentions: tuple[int, ...]
+    reliability: float
+
+
+class Option(NamedTuple):
+    """An entity that a mention may refer to, with its likeliest and its nearest mention."""
+
+    entity: Entity
+    probability: float
+    likeliest: int
+    nearest: int
+    anchor: Anchor
+
+
+UNANCHORED = Anchor((), 1.0)
+
+
+class Entities:
+    """Which entity each mention belongs to so far."""
+
+    def __init__(self, parse: Parse, mentions: list[Mention]) -> None:
+        self.parse, self.mentions = parse, mentions
+        self.of = [
+            Entity([n], {m.gender or m.family} & {"he", "she", "it"}, {parse.sentence_of[m.head]: [n]})
+            for n, m in enumerate(mentions)
+        ]
+        self.anchors = [UNANCHORED if m.is_pronoun else Anchor((n,), 1.0) for n, m in enumerate(mentions)]
+
+    def may_join(self, number: int, entity: Entity) -> bool:
+        """Whether gender, and binding against the entity's other mentions in the sentence, allow it."""
+        mention = self.mentions[number]
+        if len(entity.kinds | self.of[number].kinds) > 1:
+            return False
+        if mention.family not in THIRD_PERSON or mention.case != "plain":
+            return True
+        beside = entity.by_sentence.get(self.parse.sentence_of[mention.head], ())[-20:]
+        return all(binding_allows(self.parse, mention, self.mentions[other]) for other in beside)
+
+    def options(self, number: int, antecedents: list[tuple[int, float]]) -> list[Option]:
+        """The entities of a mention's possible antecedents, nearest first, each with their total probability."""
+        grouped: dict[Entity, list[tuple[int, float]]] = {}
+        for other, probability in antecedents:
+            grouped.setdefault(self.of[other], []).append((other, probability))
+        options = []
+        for entity, links in grouped.items():
+            if entity is not self.of[number] and self.may_join(number, entity):
+                likeliest = max(links, key=lambda link: link[1])[0]
+                total = sum(probability for _, probability in links)
+                options.append(Option(entity, total, likeliest, links[0][0], self._anchor(links, total)))
+        return options
+
+    def _anchor(self, links: list[tuple[int, float]], total: float) -> Anchor:
+        anchored = [
+            (self.anchors[other], probability) for other, probability in links if self.anchors[other].mentions
+        ]
+        if not anchored:
+            return UNANCHORED
+        best = max(anchored, key=lambda link: link[1] * link[0].reliability)[0]
+        support = sum(probability * anchor.reliability for anchor, probability in anchored)
+        # Several links to one entity back each other up, so a long chain does not decay with every step.
+        return Anchor(
+            best.mentions, (support / (total + 1e-12)) ** 0.5 if len(links) > 1 else best.reliability
+        )
+
+    def join(self, number: int, option: Option, probability: float) -> None:
+        """Merge a mention's entity with another. A pronoun takes its anchor, and so does a noun from a name."""
+        mention, anchor = self.mentions[number], option.anchor
+        named = len(anchor.mentions) == 1 and self.mentions[anchor.mentions[0]].form == "name"
+        if mention.is_pronoun or (mention.form == "noun" and named and probability > 0.8):
+            self.anchors[number] = Anchor(anchor.mentions, anchor.reliability * probability)
+        self.merge(self.of[number], option.entity)
+
+    def merge(self, one: Entity, other: Entity) -> None:
+        """Make two entities one."""
+        small, large = sorted((one, other), key=lambda entity: len(entity.members))
+        if small is large:
+            return
+        large.members += small.members
+        large.kinds |= small.kinds
+        for sentence, members in small.by_sentence.items():
+            large.by_sentence.setdefault(sentence, []).extend(members)
+        for member in small.members:
+            self.of[member] = large
+
+    def groups(self) -> list[list[int]]:
+        """Every entity's mentions, in the order of the text."""
+        return [sorted(entity.members) for entity in dict.fromkeys(self.of)]

@@ -1,0 +1,98 @@
+"""Read a document from left to right, and put each mention with its entity."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from resolver.discourse import special
+from resolver.discourse.entities import Anchor, Entities, Option
+from resolver.discourse.mention_features import Sheet
+from resolver.discourse.ranker import Ranking
+from resolver.discourse.verdicts import Verdict
+from resolver.results import Span
+from resolver.syntax.words import THIRD_PERSON
+
+SPLIT_CONFIDENCE = 0.6
+CLAUSE_CONFIDENCE = 0.5
+_NEGLIGIBLE = 0.01
+
+
+@dataclass
+class Decision:
+    """How one pronoun was settled. The verdict's scores follow `options`."""
+
+    verdict: Verdict
+    options: list[Option] = field(default_factory=list)
+    clause: Span | None = None
+
+
+@dataclass
+class Reading:
+    """A document as far as it has been read."""
+
+    sheet: Sheet
+    ranking: Ranking
+    entities: Entities
+    decisions: dict[int, Decision] = field(default_factory=dict)
+
+    def options(self, number: int) -> list[Option]:
+        """The entities that a mention may refer to, nearest first."""
+        links = self.ranking.antecedents[number]
+        if self.sheet.mentions[number].family not in THIRD_PERSON:
+            links = [link for link in links if link[1] > _NEGLIGIBLE]
+        return self.entities.options(number, links)
+
+
+Choose = Callable[[Reading, int, list[Option]], Verdict]
+
+
+def ranked_choice(
+    reading: Reading, number: int, options: list[Option], decided_by: str = "ranker"
+) -> Verdict:
+    """The ranker's own verdict. What it gave to entities that the constraints rule out is shared among the rest."""
+    none = reading.ranking.none[number]
+    total = none + sum(option.probability for option in options)
+    scores = [option.probability / total for option in options]
+    best = max(scores, default=0.0)
+    # Most third-person pronouns have an antecedent, so the best one is given, with its low confidence.
+    eager = 0.25 if reading.sheet.mentions[number].family in THIRD_PERSON else 0.8
+    if best > eager * none / total:
+        return Verdict(scores, scores.index(best), decided_by, best)
+    return Verdict(scores, None, decided_by, none / total, "none")
+
+
+def _decide(reading: Reading, number: int, choose: Choose) -> Decision:
+    parse, mention = reading.sheet.parse, reading.sheet.mentions[number]
+    expletive = reading.ranking.expletive[number]
+    if special.is_expletive(parse, mention, expletive):
+        verdict = Verdict([], None, "grammar", max(expletive, 0.5), "expletive")
+        return Decision(verdict.because("this construction's subject or object refers to nothing"))
+    options = reading.options(number)
+    best = max((option.probability for option in options), default=0.0)
+    if clause := special.clause_antecedent(parse, mention, best):
+        verdict = Verdict([], None, "grammar", CLAUSE_CONFIDENCE, "clause")
+        return Decision(verdict.because("it stands for the statement or event before it"), clause=clause)
+    if members := special.split_antecedent(reading.entities, number, options):
+        reading.entities.anchors[number] = Anchor(members, SPLIT_CONFIDENCE)
+        verdict = Verdict([], None, "grammar", SPLIT_CONFIDENCE, "entity")
+        return Decision(verdict.because("no plural fits, and these people were just mentioned together"))
+    return Decision(
+        (choose if mention.family in THIRD_PERSON else ranked_choice)(reading, number, options), options
+    )
+
+
+def link(
+    sheet: Sheet, ranking: Ranking, choose: Choose, choose_for_noun: Choose, stop: int | None = None
+) -> Reading:
+    """Link the mentions before `stop`. `choose` settles third-person pronouns."""
+    reading = Reading(sheet, ranking, Entities(sheet.parse, sheet.mentions))
+    for number, mention in enumerate(sheet.mentions[:stop]):
+        if mention.is_pronoun:
+            decision = reading.decisions[number] = _decide(reading, number, choose)
+            options, verdict = decision.options, decision.verdict
+        elif options := reading.options(number):
+            verdict = choose_for_noun(reading, number, options)
+        else:
+            continue
+        if verdict.choice is not None:
+            reading.entities.join(number, options[verdict.choice], verdict.confidence)
+    return reading

@@ -1,0 +1,72 @@
+"""What the corpus knows: the shipped counts, and the counts and sentences of a mined index."""
+
+import json
+from functools import cache, cached_property
+from pathlib import Path
+
+import numpy as np
+
+from indexing import Index
+from resolver.examples.mining import ID_BITS, VERSION
+from resolver.examples.tables import Table, hashed
+from resolver.weights import load_arrays
+
+# The shipped table keeps 36 bits of a key, so about one look-up in 40,000 finds another key's count.
+SHIPPED_SHIFT = 28
+
+
+@cache
+def shipped_counts() -> Table:
+    """The counts that come with the package. Their keys are stored as gaps, a row for each byte."""
+    arrays = load_arrays("counts")
+    gaps = np.ascontiguousarray(arrays["gaps"].T).view("<u4").ravel()
+    return Table(np.cumsum(gaps, dtype=np.uint64), arrays["counts"], SHIPPED_SHIFT)
+
+
+class Corpus:
+    """An index with the counts that apply to it or, with no path, the shipped counts alone."""
+
+    def __init__(self, path: Path | None, shipped: bool = True) -> None:
+        self._index = None if path is None else Index.open(path)
+        self._mined = None if self._index is None else self._index.derived("examples", VERSION)
+        self._shipped = shipped
+
+    @property
+    def index(self) -> Index:
+        """The index."""
+        if self._index is None:
+            raise RuntimeError("this corpus has only the shipped counts")
+        return self._index
+
+    @property
+    def is_mined(self) -> bool:
+        """Whether `index mine` has run, so that there are precedents to quote."""
+        return self._mined is not None
+
+    @cached_property
+    def _counts(self) -> list[Table]:
+        own = [Table.open(self._mined / "counts")] if self._mined else []
+        if not self._shipped:
+            return own
+        learned_from = set(json.loads(load_arrays("counts")["sources"].tobytes()))
+        counted_twice = own and learned_from <= source_hashes(self.index)
+        return own if counted_twice else [*own, shipped_counts()]
+
+    @cached_property
+    def _examples(self) -> Table | None:
+        return Table.open(self._mined / "examples") if self._mined else None
+
+    def counts(self, keys: list[str]) -> np.ndarray:
+        """How often each key was seen."""
+        numbers = hashed(keys)
+        return sum((table.counts(numbers) for table in self._counts), np.zeros(len(keys)))
+
+    def examples(self, key: str) -> list[int]:
+        """The ids of a key's best few sentences."""
+        values = self._examples.all_values(hashed([key])[0]) if self._examples else []
+        return [value & (2**ID_BITS - 1) for value in values]
+
+
+def source_hashes(index: Index) -> set[str]:
+    """The content hashes of an index's sources."""
+    return {source["sha256"] for source in index.manifest.sources}

@@ -1,0 +1,179 @@
+"""Look a case up among the mined frames, backing off from the exact pair of predicates to each alone."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+
+from resolver.examples import keys
+from resolver.examples.copies import is_near_copy
+from resolver.examples.corpus import Corpus
+from resolver.examples.events import LIGHT_VERBS, Event, event_of, link_between
+from resolver.examples.frames import own_role
+from resolver.examples.query import actors_of
+from resolver.examples.vectors import nearest
+from resolver.results import Evidence
+from resolver.syntax.cases import Case
+from resolver.syntax.lexicon import look_up
+
+MOST_QUOTES = 6
+_RELATED = 6
+
+
+class Level(NamedTuple):
+    """One step of the back-off. It counts only contested frames, or all."""
+
+    name: str
+    contested: bool
+    quotable: bool = True
+
+
+LEVELS = (
+    Level("the same predicates, roles and transitivity", False),
+    Level("the same predicates", False),
+    Level("synonymous predicates", False),
+    Level("opposite predicates, with the roles reversed", False),
+    Level("near predicates", False),
+    Level("the same predicates under any connective", False),
+    Level("the first predicate alone", True),
+    Level("the pronoun's predicate alone", True),
+    Level("predicates like the first", True),
+    Level("predicates like the pronoun's", True),
+    Level("the first predicate and the second's polarity", True, quotable=False),
+    Level("the pronoun's predicate and the first's polarity", True, quotable=False),
+)
+
+
+@dataclass
+class Situation:
+    """A case as a frame whose antecedent is unknown: each candidate's event, and the pronoun's."""
+
+    relation: str
+    fronted: bool
+    firsts: list[Event | None]
+    second: Event
+
+
+def situation_of(case: Case) -> Situation:
+    """Without a connective, one clause is taken to follow the other."""
+    parse, pronoun = case.parse, case.pronoun.head
+    earlier = [mention.head for mention in case.candidates if mention and mention.head < pronoun]
+    link = link_between(parse, max(earlier), pronoun) if earlier else None
+    firsts = [event_of(parse, role) if role else None for role in actors_of(case).candidates]
+    second = event_of(parse, own_role(parse, case.pronoun))
+    return Situation(link.relation if link else "sequence", bool(link and link.fronted), firsts, second)
+
+
+def _synonyms(event: Event) -> list[str]:
+    found = () if event.lemma in LIGHT_VERBS else look_up(event.lemma, event.pos).synonyms
+    return [word for word in found if word not in LIGHT_VERBS][:_RELATED]
+
+
+def _keys(relation: str, first: Event, second: Event) -> list[list[str]]:
+    """For each level, the keys of the frames that speak for the actor of `first`."""
+    negated = first.negated != second.negated
+
+    def pairs(
+        firsts: list[str], seconds: list[str], side: str = first.side, negated: bool = negated
+    ) -> list[str]:
+        return [keys.pair(relation, a, side, b, second.side, negated) for a, b in product(firsts, seconds)]
+
+    one, two = [first.lemma], [second.lemma]
+    like_one, like_two = _synonyms(first), _synonyms(second)
+    near_one, near_two = (list(nearest(event.lemma, event.pos)[:_RELATED]) for event in (first, second))
+    other_side = {"s": "o", "o": "s"}.get(first.side, "x")
+    opposite = pairs(one, list(look_up(second.lemma, second.pos).antonyms), other_side)
+    opposite += pairs(list(look_up(first.lemma, first.pos).antonyms), two, other_side)
+    return [
+        [keys.exact(relation, first, second)],
+        pairs(one, two),
+        pairs(one + like_one, two + like_two)[1:],
+        opposite + pairs(one, two, other_side, not negated),
+        pairs(one + near_one, two + near_two)[1:],
+        [keys.chain(first, second)],
+        [keys.first_alone(relation, first.lemma, first.side, first.negated)],
+        [keys.second_alone(relation, first.side, second.lemma, second)],
+        [keys.first_alone(relation, word, first.side, first.negated) for word in like_one + near_one],
+        [keys.second_alone(relation, first.side, word, second) for word in like_two + near_two],
+        [keys.first_by_polarity(relation, first, second)],
+        [keys.second_by_polarity(relation, first, second)],
+    ]
+
+
+class Precedents:
+    """The frames for each candidate at each level: `counts[candidate, level]`, and what chance `expected`."""
+
+    def __init__(self, corpus: Corpus, case: Case, situation: Situation) -> None:
+        self._corpus, self._case = corpus, case
+        relation, firsts = situation.relation, situation.firsts
+        self._keys = [
+            _keys(relation, first, situation.second) if first else [[] for _ in LEVELS] for first in firsts
+        ]
+        flat = [key for levels in self._keys for level in levels for key in level]
+        priors = [
+            keys.prior(relation, f.side if f else "x", contested)
+            for f in firsts
+            for contested in (False, True)
+        ]
+        found = corpus.counts(flat + priors)
+        self._count_of = dict(zip(flat, found.tolist(), strict=False))
+        self._copies: set[int] = set()
+        if case.exclude:
+            self._discount_copies()
+        self.counts = np.array(
+            [[sum(map(self._count_of.__getitem__, level)) for level in ls] for ls in self._keys]
+        )
+        chance = (found[len(flat) :].reshape(-1, 2) + 1)[:, [int(level.contested) for level in LEVELS]]
+        chance[:, 3] = chance[:, 3].sum() - chance[:, 3] + 1
+        self.expected = chance / chance.sum(0)
+
+    @property
+    def near_copies(self) -> int:
+        """How many sentences were left out as copies of the item or its twin."""
+        return len(self._copies)
+
+    def _sentences(self, key: str) -> Iterator[tuple[str, str]]:
+        ids = self._corpus.examples(key) if self._count_of[key] else []
+        for number, (text, url) in zip(ids, self._corpus.index.sentences(ids) if ids else [], strict=True):
+            if is_near_copy(text, self._case.exclude):
+                self._copies.add(number)
+            else:
+                yield text, url
+
+    def _discount_copies(self) -> None:
+        """A copy of the item is a frame of the same two predicates, and was counted under all of its keys."""
+        for levels in self._keys:
+            for key in levels[1]:
+                ids = self._corpus.examples(key)
+                kept = len(list(self._sentences(key)))
+                copies = self._count_of[key] if ids and not kept else len(ids) - kept
+                for level in levels:
+                    if len(level) == 1 and level is not levels[3]:
+                        self._count_of[level[0]] = max(self._count_of[level[0]] - copies, 0)
+
+    def lift(self) -> np.ndarray:
+        """The log of each candidate's share over its share by chance, smoothed by two frames' worth of chance."""
+        shares = (self.counts + 2 * self.expected) / (self.counts.sum(0) + 2)
+        return np.log(shares / self.expected)
+
+    def quotes(self, closest: bool = False) -> list[Evidence]:
+        """Sentences for every candidate that has any, from the closest levels first, or from those alone."""
+        found: dict[str, Evidence] = {}
+        lift = self.lift()
+        for number, level in enumerate(LEVELS[: 3 if closest else None]):
+            if len(found) >= MOST_QUOTES // 2 or not self._corpus.is_mined:
+                break
+            for candidate in np.argsort(-self.counts[:, number], kind="stable")[
+                : 3 * level.quotable
+            ].tolist():
+                wanted = sorted(self._keys[candidate][number], key=lambda key: -self._count_of[key])[:2]
+                sentences = [sentence for key in wanted for sentence in self._sentences(key)]
+                span, score = (
+                    self._case.question.candidates[candidate],
+                    round(float(np.exp(lift[candidate, number])), 2),
+                )
+                for text, url in sentences[:2]:
+                    found.setdefault(text, Evidence(text, url, span, score, level.name))
+        return list(found.values())[:MOST_QUOTES]
