@@ -122,13 +122,8 @@ class Resolver:
         """Resolve one pronoun, given as offsets or as a word, among the candidates given or those found."""
         if candidates is not None:
             return next(self.answer_many([make_question(text, pronoun, candidates, allow_none)]))
-        start, end = locate_pronoun(check_text(text), pronoun)
-        for found in self.resolve(text).pronouns:
-            if found.start < end and start < found.end:
-                return found
-        raise InputError(
-            f"{text[start:end]!r:.60} is not a pronoun: give candidates to resolve it all the same"
-        )
+        place = locate_pronoun(check_text(text), pronoun)
+        return self.resolve(text).pronoun_at(*place)
 
     def answer_many(
         self, questions: Iterable[Question], *, exclude: Iterable[Sequence[str]] | None = None

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from indexing.errors import InputError
+
 
 class Span(NamedTuple):
     """A stretch of the text. A candidate given as a string that the text lacks has no offsets."""
@@ -121,6 +123,15 @@ class Resolution:
     clusters: tuple[tuple[Span, ...], ...]
     resolved: str
     singletons: tuple[Span, ...] = ()
+
+    def pronoun_at(self, start: int, end: int) -> Pronoun:
+        """The pronoun that overlaps these offsets."""
+        for pronoun in self.pronouns:
+            if pronoun.start < end and start < pronoun.end:
+                return pronoun
+        raise InputError(
+            f"{self.text[start:end]!r:.60} is not a pronoun: give candidates to resolve it anyway"
+        )
 
     def __str__(self) -> str:
         return "\n".join([self.resolved, *(f"  {pronoun}" for pronoun in self.pronouns)])

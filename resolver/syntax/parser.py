@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import cache, lru_cache, partial
 from importlib.util import find_spec
 from itertools import islice, pairwise
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -44,9 +45,14 @@ def _import_spacy() -> Any:
     return spacy
 
 
+def folder() -> Path:
+    """Where `setup` puts a model that it is given."""
+    return home() / "spacy-model"
+
+
 def installed() -> bool:
     """Whether the model is there, as a package or as a folder that `setup` filled."""
-    return bool(find_spec(MODEL)) or (home() / "spacy-model").exists()
+    return bool(find_spec(MODEL)) or folder().exists()
 
 
 @cache
@@ -54,9 +60,7 @@ def load() -> "Language":
     """The model, from its installed package or from the folder that `setup` filled."""
     if not installed():
         raise PrecedentError(f"spaCy's model {MODEL} is not installed: run `precedent setup`")
-    nlp: Language = _import_spacy().load(
-        MODEL if find_spec(MODEL) else home() / "spacy-model", exclude=["senter"]
-    )
+    nlp: Language = _import_spacy().load(MODEL if find_spec(MODEL) else folder(), exclude=["senter"])
     from thinc.api import NumpyOps
 
     # NumPy's matrix product is about twice as fast as the portable one that spaCy bundles.
