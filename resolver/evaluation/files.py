@@ -3,11 +3,11 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 from indexing import textfiles
-from indexing.errors import InputError
+from resolver.records import located
 
 MAX_FILE_CHARACTERS = 500_000_000
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
@@ -29,10 +29,6 @@ def plain(text: str) -> str:
     return " ".join(unicodedata.normalize("NFC", text).translate(_STRAIGHT).split())
 
 
-@contextmanager
-def at_line(name: str, number: int) -> Iterator[None]:
+def at_line(name: str, number: int) -> AbstractContextManager[None]:
     """Put the file and line in front of any complaint about the input."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(f"{name}, line {number}: {error}") from None
+    return located(f"{name}, line {number}")

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 from indexing.errors import InputError
 from resolver.evaluation.files import plain
 from resolver.evaluation.items import Item
-from resolver.records import Record, read_records
+from resolver.records import Record, located, read_records
 from resolver.results import Question
 from resolver.syntax.questions import check_text, make_question
 
@@ -74,10 +74,8 @@ def _own(record: Record) -> Item:
 def _items(records: Iterable[Record], item: Callable[[Record], Item]) -> list[Item]:
     items = []
     for record in records:
-        try:
+        with located(record.where):
             items.append(item(record))
-        except InputError as error:
-            raise InputError(f"{record.where}: {error}") from None
     return items
 
 
