@@ -9,7 +9,7 @@ from dataclasses import asdict, dataclass, replace
 from itertools import accumulate, chain, zip_longest
 from pathlib import Path
 
-from indexing.duplicates import Piece, find_repeats, key_ranges
+from indexing.duplicates import Piece, find_repeats, key_ranges, list_pieces
 from indexing.errors import InputError
 from indexing.executor import Executor, Progress
 from indexing.folder import IndexFolder
@@ -167,9 +167,13 @@ def _extend(
     if missing := [path for path in earlier if not (path / KEYS).is_file()]:
         raise DamagedIndex.at(missing[0], "its keys are missing")
     name = name_for([shard.name for shard in earlier], [piece.folder.name for piece in pieces])
+    listing = folder.work / f"repeats-{name}-listing"
+    list_pieces(listing, folder.scratch, pieces)
     ranges = key_ranges(base.sentences + firsts[-1]) if pieces else []
     repeats = [folder.work / f"repeats-{name}-{number}" for number in range(len(ranges))]
-    tasks = [(out, folder.scratch, earlier, pieces, *keys) for out, keys in zip(repeats, ranges, strict=True)]
+    tasks = [
+        (out, folder.scratch, earlier, listing, *keys) for out, keys in zip(repeats, ranges, strict=True)
+    ]
     repeated = sum(facts["repeats"] for facts in executor.map("Finding duplicates", find_repeats, tasks))
     counts["duplicates"] += repeated
     if base.sentences + firsts[-1] - repeated > MAX_SENTENCES:
@@ -188,4 +192,5 @@ def _extend(
 def _nothing_to_index(counts: Counter[str]) -> str:
     if counts["read"] > counts["wordless"]:
         return f"the filter kept none of the {counts['read']:,} sentences read; --keep all indexes them all"
-    return f"the sources hold no sentences ({counts['skipped']:,} bad records skipped)"
+    skipped = f" ({counts['skipped']:,} bad records were skipped)" if counts["skipped"] else ""
+    return f"the sources hold no sentences{skipped}"

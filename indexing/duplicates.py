@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from indexing.pieces import KEYS, ROWS_BY_KEY
-from indexing.sealed import Facts, seal_once
+from indexing.sealed import Facts, facts_of, seal_once
 
 _FEWEST_KEYS, _MOST_KEYS, _RANGES = 250_000, 4_000_000, 64
 _REPEATS = "repeats.bin"
@@ -33,19 +33,22 @@ def key_ranges(keys: int) -> list[tuple[int, int]]:
     return [(2**64 * number // count, 2**64 * (number + 1) // count - 1) for number in range(count)]
 
 
-def find_repeats(
-    out: Path, scratch: Path, shards: list[Path], pieces: list[Piece], low: int, high: int
-) -> Facts:
+def list_pieces(listing: Path, scratch: Path, pieces: list[Piece]) -> None:
+    """Write down the pieces beside `listing` for `find_repeats`: they are too many to send with each task."""
+    seal_once(listing, scratch, lambda _: {"pieces": [[p.folder.name, p.first] for p in pieces]})
+
+
+def find_repeats(out: Path, scratch: Path, shards: list[Path], listing: Path, low: int, high: int) -> Facts:
     """Seal in `out` the rows whose key, between `low` and `high`, is in a shard or an earlier row."""
 
     def write(draft: Path) -> Facts:
         keys = [_between(shard / KEYS, low, high)[0] for shard in shards]
         rows = [np.zeros(sum(map(len, keys)), "<u8")]  # Never chosen: a shard's keys are all first.
-        for piece in pieces:
-            found, start = _between(piece.folder / KEYS, low, high)
-            within = np.fromfile(piece.folder / ROWS_BY_KEY, "<u4", len(found), offset=4 * start)
+        for name, first in facts_of(listing)["pieces"]:
+            found, start = _between(listing.parent / name / KEYS, low, high)
+            within = np.fromfile(listing.parent / name / ROWS_BY_KEY, "<u4", len(found), offset=4 * start)
             keys.append(found)
-            rows.append(within.astype("<u8") + piece.first)
+            rows.append(within.astype("<u8") + first)
         repeats = np.sort(
             np.delete(np.concatenate(rows), np.unique(np.concatenate(keys), return_index=True)[1])
         )

@@ -24,7 +24,8 @@ _OPTIONS = (
     "-Xrs",  # Leave Ctrl-C to Python.
     "-Xms48m",
     "-Xmn16m",
-    "-Xmx1g",
+    "-Xmx512m",
+    "-XX:CompressedClassSpaceSize=64m",
     "-Xshare:auto",
     "-XX:+UseSerialGC",
     "-XX:TieredStopAtLevel=1",

@@ -49,7 +49,7 @@ def in_search_order(texts: Iterable[str], first_id: int, scratch: Path) -> Itera
 
 
 def _hash_words(text: bytes) -> tuple[NDArray[np.uint16], NDArray[np.intp]]:
-    """A 16-bit hash of each word's first eight bytes, and its place. A collision only costs a little speed."""
+    """A 16-bit hash of each word's first eight bytes, and its place. A collision only costs speed."""
     spaces = np.frombuffer(text, np.uint8) == ord(" ")
     edges = np.flatnonzero(spaces[1:] != spaces[:-1]) + 1
     starts, ends = edges[::2], edges[1::2]

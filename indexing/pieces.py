@@ -66,9 +66,11 @@ def extract(folder: IndexFolder, batch: Batch, lane: int, lanes: int) -> Facts:
     return {"pieces": pieces, "sha256": digest.hexdigest()}
 
 
-def read_rows(piece: Path) -> list[bytes]:
+def read_rows(piece: Path) -> Iterator[bytes]:
     """A piece's sentences, each as text, tab, URL."""
-    return zstd.decompress((piece / _ROWS).read_bytes()).split(b"\n")[:-1]
+    with zstd.open(piece / _ROWS) as file:
+        while block := file.read(1 << 18):
+            yield from (block + file.readline()).split(b"\n")[:-1]
 
 
 def _numbered(batch: Batch, digest: "hashlib._Hash") -> Iterator[tuple[int, Source, int, Record]]:
@@ -132,8 +134,9 @@ def _kept(
         kept = batch.keep.select(sentences, counts)
         texts += kept
         urls += [url] * len(kept)
-        if len(texts) >= _CHUNK:
-            yield texts, urls
-            texts, urls = [], []
+        whole = len(texts) - len(texts) % _CHUNK
+        for start in range(0, whole, _CHUNK):
+            yield texts[start : start + _CHUNK], urls[start : start + _CHUNK]
+        del texts[:whole], urls[:whole]
     if texts:
         yield texts, urls

@@ -76,9 +76,14 @@ def seal_once(folder: Path, scratch: Path, write: Callable[[Path], Facts]) -> Fa
     return seal(folder, scratch, write) if facts is None else facts
 
 
+def facts_of(folder: Path) -> Facts:
+    """The facts of a folder that is known to be sealed."""
+    return load_checked((folder / SEAL).read_bytes())["facts"]
+
+
 def finished(folder: Path) -> Facts | None:
     """A sealed folder's facts, or None if it is missing or damaged."""
-    return None if damaged_files(folder) else load_checked((folder / SEAL).read_bytes())["facts"]
+    return None if damaged_files(folder) else facts_of(folder)
 
 
 def damaged_files(folder: Path) -> list[Path]:

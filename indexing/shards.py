@@ -14,7 +14,7 @@ from indexing.pieces import KEYS, ROWS_BY_KEY, read_rows
 from indexing.sealed import Facts, seal_once
 from indexing.store import write_sentences
 
-SMALLEST_SHARD, _LARGEST_SHARD, _SHARDS = 60_000, 4_000_000, 8
+SMALLEST_SHARD, _LARGEST_SHARD, _SHARDS = 100_000, 4_000_000, 8
 
 
 def plan_shards(pieces: list[Piece]) -> list[list[Piece]]:

@@ -13,14 +13,7 @@ _ASCII = bytes(
 ) + bytes(range(128, 256))
 # An apostrophe stays only in n't and before a clitic; in 's' the letter is quoted.
 _STRAY_APOSTROPHE = re.compile(rb"'(?!(?<=n')t[ ']|(?:s|re|m|ve|ll|d) |(?<! ')(?:s|re|m|ve|ll|d)')")
-_SPELLED_OUT = {
-    b" can't": b" can not",
-    b" won't": b" will not",
-    b" shan't": b" shall not",
-    b" ain't": b" is not",
-    b"n't": b" not",
-    b"'": b" '",
-}
+_IRREGULAR_STEMS = {b"ca": b"can", b"wo": b"will", b"sha": b"shall", b"ai": b"is"}
 _CANNOT = re.compile(rb"cannot(?<= cannot)(?=[ '])")
 
 
@@ -36,14 +29,20 @@ def word_lines(texts: Iterable[str]) -> list[bytes]:
         return []
     joined = _STRAY_APOSTROPHE.sub(b" ", (" " + " \n ".join(lines) + " ").encode().translate(_ASCII))
     joined = _CANNOT.sub(b"can not", joined)
-    for short, spelled in _SPELLED_OUT.items():
-        joined = joined.replace(short, spelled)
+    *negated, rest = joined.split(b"n't")
+    joined = b" not".join([*map(_spell_stem, negated), rest]).replace(b"'", b" '")
     return joined.split(b"\n")
 
 
 def split_words(text: str) -> list[str]:
     """The words of any text, as the index sees them."""
     return word_lines([" ".join(text.split())])[0].decode().split()
+
+
+def _spell_stem(text: bytes) -> bytes:
+    """The text before an n't, with its last word in full: "wo" is "will"."""
+    head, space, stem = text.rpartition(b" ")
+    return head + space + _IRREGULAR_STEMS[stem] if space and stem in _IRREGULAR_STEMS else text
 
 
 def _fold(text: str) -> str:

@@ -27,8 +27,8 @@ _FETCH = (
 
 def run() -> Iterator[Row]:
     paths = [
-        build_index(CORPUS, CACHE / "corpus-index").path,
-        build_index(tenth("corpus", [*CLAUSES, *WEB]), CACHE / "corpus-tenth-index").path,
+        build_index(CORPUS, CACHE / "corpus-precedents").path,
+        build_index(tenth("corpus", [*CLAUSES, *WEB]), CACHE / "corpus-tenth-precedents").path,
     ]
     indexes = [Index.open(path) for path in paths]
     yield Row("Sentences", len(indexes[0]), "", len(indexes[1]), _TENTH)

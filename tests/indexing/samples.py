@@ -9,11 +9,39 @@ from indexing import Index
 
 ROOT = Path(__file__).resolve().parents[2]
 
-NAMES = "Ada Bo Cyrus Dina Eli Fay Gus Hana Ivo June Kit Lena Milo Nell Omar Pia".split()
-VERBS = "thanked phoned warned followed paid admired teased visited avoided hired".split()
-LINKS = "because but although so when".split()
+NAMES = [
+    "Ada",
+    "Bo",
+    "Cyrus",
+    "Dina",
+    "Eli",
+    "Fay",
+    "Gus",
+    "Hana",
+    "Ivo",
+    "June",
+    "Kit",
+    "Lena",
+    "Milo",
+    "Nell",
+    "Omar",
+    "Pia",
+]
+VERBS = [
+    "thanked",
+    "phoned",
+    "warned",
+    "followed",
+    "paid",
+    "admired",
+    "teased",
+    "visited",
+    "avoided",
+    "hired",
+]
+LINKS = ["because", "but", "although", "so", "when"]
 ENDINGS = ["was late", "did not know", "had the key", "was not ready", "left", "sang", "was not at the door"]
-PLACES = "barn pier school market chapel garden station library".split()
+PLACES = ["barn", "pier", "school", "market", "chapel", "garden", "station", "library"]
 PATTERNS = ["thanked * because", "* but she did not *", "the", "at * was not * the", "Ada * Ada"]
 
 # The command line, with pieces and shards so small that a little text makes many of them.

@@ -1,6 +1,7 @@
 """Words, sentences, the default filter, and reading text files."""
 
 import gzip
+import json
 import textwrap
 import unicodedata
 from collections import Counter
@@ -10,7 +11,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from indexing.errors import InputError
+from indexing.patterns import Pattern
+from indexing.records import BadRecord, parse_record
 from indexing.sentences import MAX_SENTENCE, paragraphs, split_paragraph, split_record
+from indexing.sources import Reading, Source
 from indexing.textfiles import read_lines, read_text, zstd
 from indexing.words import split_words, word_lines
 from resolver.indexes import PRECEDENTS
@@ -78,6 +82,26 @@ def test_splitting_loses_nothing_but_space(text):
     for sentences in (split_record(text), from_text_file(text)):
         assert "".join("".join(sentences).split()) == "".join(text.split())
         assert all(sentence == " ".join(sentence.split()) != "" for sentence in sentences)
+
+
+ANY_TEXT = st.text(st.characters(exclude_categories=()), max_size=40)
+FIELDS = st.dictionaries(st.sampled_from(["text", "url"]), ANY_TEXT | st.none() | st.lists(st.integers()))
+
+
+@given(FIELDS.map(json.dumps) | ANY_TEXT)
+def test_any_line_gives_clean_sentences_or_names_its_place(line):
+    try:
+        sentences, url = parse_record(Source("a", "a.jsonl", "jsonl"), 7, line, Reading())
+    except BadRecord as error:
+        assert str(error).startswith("a.jsonl, line 7: ")
+    else:
+        assert not {*b"\t\n\0\x1b"} & {*"".join([*sentences, url]).encode()}
+        assert len(word_lines(sentences)) == len(sentences)
+
+
+@given(ANY_TEXT.filter(lambda text: "*" not in text))
+def test_any_text_is_a_pattern_that_matches_itself(text):
+    assert Pattern.parse(f"{text} end").matches(split_words(f"start {text} end"))
 
 
 def test_an_endless_sentence_is_cut():
