@@ -106,23 +106,24 @@ def _read(
 ) -> list[Facts]:
     """Extract the batches' pieces, in order, and fill in the hashes of the sources that are streamed."""
     total = sum(source.size for source in fresh) or 1
+    lanes = [
+        _lanes(sum(source.size for source in batch.sources), total, executor.workers) for batch in batches
+    ]
     tasks = [
-        (folder, batch, lane, lanes)
-        for batch in batches
-        for lanes in [_lanes(sum(source.size for source in batch.sources), total, executor.workers)]
-        for lane in range(lanes)
+        (folder, batch, lane, count)
+        for batch, count in zip(batches, lanes, strict=True)
+        for lane in range(count)
     ]
     # Better to learn now that Java is missing than after hours of reading.
     executor.map("Starting Java", start, [()] * min(executor.workers, len(tasks)))
     with _counting_pieces(folder, executor.report):
         results = iter(executor.map("Reading", extract, tasks))
     pieces: list[Facts] = []
-    for _, batch, lane, lanes in tasks:
-        if lane == 0:
-            shares = [next(results) for _ in range(lanes)]
-            pieces += filter(None, chain.from_iterable(zip_longest(*[share["pieces"] for share in shares])))
-            if batch.sources[0].streamed:
-                fresh[batch.sources[0]]["sha256"] = shares[0]["sha256"]
+    for batch, count in zip(batches, lanes, strict=True):
+        shares = [next(results) for _ in range(count)]
+        pieces += filter(None, chain.from_iterable(zip_longest(*[share["pieces"] for share in shares])))
+        if batch.sources[0].streamed:
+            fresh[batch.sources[0]]["sha256"] = shares[0]["sha256"]
     return pieces
 
 

@@ -101,9 +101,11 @@ def _build(arguments: argparse.Namespace) -> None:
             progress=show,
         )
     if built.ignored:
-        warn(f"passed over {len(built.ignored):,} file(s) of other types, such as {built.ignored[0]}")
+        warn(f"passed over {_count(len(built.ignored), 'file')} of another type, such as {built.ignored[0]}")
     if built.sources_read:
-        print(f"Added {built.sentences_added:,} sentences from {built.sources_read:,} source(s).")
+        print(
+            f"Added {_count(built.sentences_added, 'sentence')} from {_count(built.sources_read, 'source')}."
+        )
     else:
         print("Nothing to add: these sources are indexed already.")
     _describe(built.path, built.manifest)
@@ -144,10 +146,10 @@ def _search(arguments: argparse.Namespace) -> None:
     if not hits:
         filtered = sum(index.manifest.counts[reason] for reason in _LEFT_OUT)
         hint = (
-            f"; the build left out {filtered:,} sentences that cannot serve as precedents, "
+            f"; the build left out {filtered:,} that cannot serve as precedents, "
             "and `index build --keep all` keeps them"
         )
-        warn(f"no match among {len(index):,} sentences{hint if filtered else ''}")
+        warn(f"no match among {_count(len(index), 'sentence')}{hint if filtered else ''}")
 
 
 def _open(arguments: argparse.Namespace) -> "Index":
@@ -159,6 +161,10 @@ def _open(arguments: argparse.Namespace) -> "Index":
     return index
 
 
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
 def _describe(path: Path, manifest: "Manifest") -> None:
     counts = manifest.counts
     filtered = [f"{counts[reason]:,} {why}" for reason, why in _LEFT_OUT.items() if counts[reason]]
@@ -167,8 +173,8 @@ def _describe(path: Path, manifest: "Manifest") -> None:
     rows = {
         "Index": path,
         "Fingerprint": manifest.fingerprint,
-        "Sources": f"{len(manifest.sources):,}, with {counts['records']:,} records",
-        "Skipped": counts["skipped"] and f"{counts['skipped']:,} bad records",
+        "Sources": f"{len(manifest.sources):,}, with {_count(counts['records'], 'record')}",
+        "Skipped": counts["skipped"] and _count(counts["skipped"], "bad record"),
         "Sentences": f"{manifest.sentences:,} of {counts['read']:,} read",
         "Duplicates": counts["duplicates"] and f"{counts['duplicates']:,}",
         "Left out": filtered and f"{', '.join(filtered)}; --keep all keeps them",

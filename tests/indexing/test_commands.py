@@ -97,4 +97,4 @@ def test_the_first_format_still_opens_and_grows(precedent, notes, tmp_path):
         assert [hit.id for hit in index.search("* because * not *")] == [2]
     shutil.copytree(FIXTURE, tmp_path / "copy")
     notes.write_text(NOTES + "The ferry waited for the bus because it was late.")
-    assert "Added 1 sentences" in precedent("index", "build", notes, "--index", tmp_path / "copy").out
+    assert "Added 1 sentence " in precedent("index", "build", notes, "--index", tmp_path / "copy").out

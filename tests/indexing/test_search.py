@@ -66,6 +66,17 @@ def test_no_miss_and_no_false_hit(index, pattern, limit):
         assert index.search(pattern, limit) == hits[:limit]
 
 
+@pytest.mark.parametrize("pattern", ["the", "at the", "the * the", [{"he", "she"}, "*", {"not", "the"}]])
+def test_skipping_blocks_loses_no_best_hit(built, pattern, monkeypatch):
+    """Lucene starts to skip after a thousand hits, unless it is asked for them all."""
+    with Index.open(built) as index:
+        every = index.search(pattern, len(index))
+        assert len(every) > 1500
+        assert index.search(pattern, 30) == every[:30]
+        monkeypatch.setattr(indexing.search, "FREQUENT", 0)
+        assert index.search(pattern, 30) == every[:30]
+
+
 def test_scores_are_bm25_over_the_whole_index(index):
     sentences = [text.split() for text in texts(index.path)]
     average = sum(map(len, sentences)) / len(sentences)
