@@ -34,7 +34,7 @@ wait_for_other_runs() {
 
 pip_install() {
     "$prefix/bin/python" -P -m pip install --no-deps --no-build-isolation --no-user --no-warn-script-location \
-        --root-user-action ignore --quiet "$@"
+        --quiet --quiet "$@"
 }
 
 make_packages() {

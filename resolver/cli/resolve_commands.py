@@ -19,7 +19,7 @@ from resolver.cli.inputs import Input, add_inputs, find_inputs, read_inputs
 from resolver.cli.output import json_line, open_output, printable, progress, warn
 from resolver.records import Record, located
 from resolver.results import Question, Resolution
-from resolver.syntax.questions import Place, make_question
+from resolver.syntax.questions import Place, locate_pronoun, make_question
 
 _OFFSETS = re.compile(r"\[?(\d{1,12})[:,] ?(\d{1,12})\]?")
 _OUTLAW = '"The outlaw shot the sheriff, but he shot back."'
@@ -87,7 +87,8 @@ def _resolution(resolver: Resolver, record: Record, arguments: argparse.Namespac
     resolution = next(resolver.resolve_many([question or record.text]))
     if question or arguments.pronoun is None:
         return resolution
-    return replace(resolution, pronouns=(resolver.resolve_pronoun(record.text, _place(arguments.pronoun)),))
+    place = locate_pronoun(record.text, _place(arguments.pronoun))
+    return replace(resolution, pronouns=(resolution.pronoun_at(*place),))
 
 
 def _answers(resolver: Resolver, records: Iterable[Record], arguments: argparse.Namespace) -> Answers:

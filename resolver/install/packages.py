@@ -9,8 +9,7 @@ import sys
 from pathlib import Path
 
 from indexing.errors import InputError, PrecedentError
-from resolver.home import home
-from resolver.syntax.parser import MODEL
+from resolver.syntax.parser import MODEL, folder
 
 PYSERINI = "pyserini==1.6.0"
 MODEL_VERSION = "3.8.0"
@@ -44,10 +43,6 @@ def install_pyserini(source: Path | None) -> None:
     _run_module(pip, PYSERINI, "--pyserini PATH")
 
 
-def _model_folder() -> Path:
-    return home() / "spacy-model"
-
-
 def _find_model(source: Path) -> Path:
     """The pipeline's own folder, which its package and its archive each wrap in one more."""
     for pattern in ("config.cfg", "*/config.cfg", "*/*/config.cfg"):
@@ -67,7 +62,7 @@ def install_spacy_model(source: Path | None) -> None:
         download = ["spacy", "download", "--direct", f"{MODEL}-{MODEL_VERSION}"]
         _run_module(download, f"spaCy's model {MODEL}", "--spacy-model DIR")
         return
-    partial = _model_folder().with_suffix(".partial")
+    partial = folder().with_suffix(".partial")
     shutil.rmtree(partial, ignore_errors=True)
     shutil.copytree(_find_model(source), partial)
-    partial.rename(_model_folder())
+    partial.rename(folder())
