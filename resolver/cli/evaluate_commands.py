@@ -62,6 +62,7 @@ def evaluate(arguments: argparse.Namespace) -> None:
         settings = {
             "method": arguments.method,
             "reader": arguments.reader if arguments.method in ("reader", "hybrid") else None,
+            "decoding": arguments.decoding if arguments.method == "classifier" else None,
             "min_confidence": arguments.min_confidence or None,
             "replace_confidence": arguments.replace_confidence,
             "limit": arguments.limit,

@@ -182,7 +182,7 @@ def sections(report: Json) -> Iterator[Section]:
 def settings(report: Json) -> dict[str, str]:
     """What was run, leaving out the options that were not given."""
     index = (report["fingerprint"] or "none") + (" (the starter index)" if report["starter_index"] else "")
-    options = ("method", "reader", "min_confidence", "replace_confidence", "limit")
+    options = ("method", "reader", "decoding", "min_confidence", "replace_confidence", "limit")
     given = {name.replace("_", " "): str(report[name]) for name in options if report.get(name) is not None}
     return given | {"index fingerprint": index}
 
