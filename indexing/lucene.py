@@ -30,6 +30,7 @@ _OPTIONS = (
     "-XX:+UseSerialGC",
     "-XX:TieredStopAtLevel=1",
     "-XX:-UsePerfData",
+    "-Dsun.misc.unsafe.memory.access=allow",  # Java 24 and later would warn about Lucene 9.
     f"-Djava.util.logging.config.file={os.devnull}",
 )
 # pyjnius keeps the object of a call on the method, which all threads share, so they must take turns.
@@ -147,7 +148,7 @@ def write_postings(folder: Path, batches: Iterable[tuple[bytes, bytes]]) -> None
             ids.put(0, numbers, pass_by_reference=False).position(0)
             stream = java("java.io.ByteArrayInputStream")(words, pass_by_reference=False)
             text = java("java.io.InputStreamReader")(stream, "UTF-8")
-            java("java.io.BufferedReader")(text).lines().forEachOrdered(add)
+            add.bindTo(java("java.io.BufferedReader")(text).lines().toList()).invokeWithArguments(_list([]))
         writer.forceMerge(1)
         writer.commit()
     finally:
@@ -156,7 +157,7 @@ def write_postings(folder: Path, batches: Iterable[tuple[bytes, bytes]]) -> None
 
 
 def _adder(writer: Any, ids: Any) -> Any:
-    """A Java function that adds one document, given its line of words, with the next id in the buffer.
+    """A Java loop that adds a document for each line of words in a list, with the next id in the buffer.
 
     It is composed from method handles, so a whole batch costs one call across the bridge and the
     project needs no compiled Java.
@@ -176,8 +177,7 @@ def _adder(writer: Any, ids: Any) -> Any:
     set_id = handles.collectArguments(bound(number, "setLongValue", "(J)V"), 0, bound(ids, "getLong", "()J"))
     add = bound(writer, "addDocument", "(Ljava/lang/Iterable;)J").bindTo(_list([words, number]))
     steps = handles.collectArguments(handles.collectArguments(add, 0, set_id), 0, set_words)
-    consumer = find_javaclass("java.util.function.Consumer")
-    return java("java.lang.invoke.MethodHandleProxies").asInterfaceInstance(consumer, steps)
+    return handles.iteratedLoop(None, None, handles.dropReturn(steps))
 
 
 def _list(items: Iterable[Any]) -> Any:
