@@ -27,6 +27,7 @@ class Judgement:
 
     `expected` and `predicted` are the nearest earlier non-pronoun mentions in its gold and predicted chains.
     `right` is the head rule, and `strict` asks too that the best-matching gold mention be the entity's.
+    An `unjudged` replacement concerns a kind of entity that the key does not annotate.
     """
 
     token: int
@@ -38,6 +39,7 @@ class Judgement:
     replaced: bool
     replacement_right: bool
     replacement_strict: bool
+    unjudged: bool
 
     @property
     def scored(self) -> bool:
@@ -109,6 +111,14 @@ class _Gold:
         best = best_match(whole or mention, around)
         return any(self.entity[m] == entity for m in around), best is not None and self.entity[best] == entity
 
+    def is_silent_on(self, pronoun: int, mention: Mention) -> bool:
+        """Whether a key that marks even singletons has neither of the two, as LitBank has no things."""
+        return (
+            self.document.marks_singletons
+            and (pronoun, pronoun + 1) not in self.entity
+            and _head(self.document, mention) not in self.covering
+        )
+
 
 def _answers(offsets: Offsets, resolution: Resolution) -> dict[int, Pronoun]:
     tokens = (bisect_left(offsets.ends, pronoun.start + 1) for pronoun in resolution.pronouns)
@@ -132,6 +142,7 @@ def _judgements(document: Document, offsets: Offsets, resolution: Resolution) ->
             answers.get(token),
             token in replaced,
             *gold.judge(token, put_in[0] if put_in else None, whole),
+            bool(put_in) and gold.is_silent_on(token, put_in[0]),
         )
 
 
@@ -164,7 +175,8 @@ def summarise_documents(scores: Sequence[DocumentScore]) -> Json:
     """The pooled metrics of some documents."""
     judgements = [judgement for score in scores for judgement in score.judgements]
     scored = [judgement for judgement in judgements if judgement.scored]
-    replaced = [judgement for judgement in judgements if judgement.replaced]
+    replaced = [judgement for judgement in judgements if judgement.replaced and not judgement.unjudged]
+    unjudged = sum(judgement.unjudged for judgement in judgements)
     decisions = [(j.answer.confidence, j.right) for j in scored if j.answer and j.predicted]
     expletives = [score.expletives for score in scores if score.expletives]
     treatments = {"kept" if score.singletons else "dropped" for score in scores}
@@ -183,6 +195,8 @@ def summarise_documents(scores: Sequence[DocumentScore]) -> Json:
         "replacements": {
             "precision": rate(sum(j.replacement_right for j in replaced), len(replaced)),
             "strict_precision": rate(sum(j.replacement_strict for j in replaced), len(replaced)),
+            "unjudged": unjudged,
+            "precision_of_all": rate(sum(j.replacement_right for j in replaced), len(replaced) + unjudged),
             "share": rate(sum(j.replaced for j in scored), len(scored)),
         },
         "expletives": set_score(*map(sum, zip(*expletives, strict=True))) if expletives else None,

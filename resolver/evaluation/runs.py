@@ -100,7 +100,11 @@ class Run:
         source = {"file": self.benchmark.name}
         yield from (source | _question_record(outcome, self.benchmark.name) for outcome in self.outcomes)
         for score in self.scores:
-            yield from (source | _pronoun_record(score.document, judged) for judged in score.judgements)
+            yield from (
+                source | _pronoun_record(score.document, judged)
+                for judged in score.judgements
+                if not judged.unjudged
+            )
 
 
 def run_benchmark(

@@ -143,7 +143,10 @@ def pronoun_rates(summary: Json) -> dict[str, Json]:
 def document_tables(summary: Json) -> Iterator[Table]:
     """The tables of `summarise_documents`."""
     yield coreference_table(summary["coreference"], summary["singletons"])
-    note = _calibration(summary["pronouns"]["calibration_error"]).strip()
+    note = _calibration(summary["pronouns"]["calibration_error"])
+    if unjudged := summary["replacements"]["unjudged"]:
+        lowest = percent(summary["replacements"]["precision_of_all"]["value"])
+        note += f"Replacements that the key cannot judge: {unjudged:,} (if all wrong, {lowest} are right)."
     yield rates_table("third-person pronouns", pronoun_rates(summary), note)
     if expletives := summary["expletives"]:
         note = "{gold:,} in the key, {predicted:,} in the response, {matched:,} in both.".format(**expletives)

@@ -39,7 +39,7 @@ def gum_sentences(document: Document) -> Iterator[tuple[tuple[int, int], Labelle
     The lecture has no "establishment": after a sentence with no backward center, the next continues if its
     backward center ranks first, and otherwise retains.
     """
-    wordings = {}
+    wordings: dict[tuple[int, int], frozenset[str]] = {}
     for cluster in document.clusters:
         texts = frozenset(_plain(document.text[slice(*document.offsets.characters(m))]) for m in cluster)
         wordings |= dict.fromkeys(cluster, texts)

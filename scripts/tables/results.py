@@ -92,7 +92,15 @@ TABLES: dict[str, list[Column]] = {
         *_document_columns("ontogum"),
         ('Non-referential "it", F1', "ontogum", lambda s: f"{100 * s['expletives']['f1']:.1f}"),
     ],
-    "litbank": _document_columns("litbank"),
+    "litbank": [
+        *_document_columns("litbank"),
+        ("Replacements not judged", "litbank", lambda s: str(s["replacements"]["unjudged"])),
+        (
+            "Right if those are wrong",
+            "litbank",
+            lambda s: percent(s["replacements"]["precision_of_all"]["value"]),
+        ),
+    ],
 }
 NOTES = {
     "questions": "Accuracy is over all items. Square brackets give the share answered, where it is not all."

@@ -142,6 +142,17 @@ def test_replacing_a_pronoun_outside_the_gold_chains_is_wrong():
     assert (replacements["precision"], replacements["share"]) == (rate(1, 2), rate(1, 2))
 
 
+@pytest.mark.parametrize(("town", "judged"), [("Leeds/(2)", 1), ("Leeds", 2)])
+def test_a_key_with_singletons_cannot_judge_things_that_it_leaves_out(town, judged):
+    (document,) = parse_documents(
+        conll(f"Ivo/(1) drove his/(1) van to {town} . It broke , and it hurt ."), "sample"
+    )
+    answers = [pronoun(document, 7, (3, 4)), pronoun(document, 11, (0, 1))]
+    replacements = summary_of(document, [], answers)["replacements"]
+    assert (replacements["precision"], replacements["unjudged"]) == (rate(0, judged), 2 - judged)
+    assert replacements["precision_of_all"] == rate(0, 2)
+
+
 def test_expletives_are_scored_against_gold_syntax_only():
     (document,) = parse_documents(CONLLU, "sample")
     assert summary_of(document, [], [pronoun(document, 7, kind="expletive")])["expletives"]["f1"] == 1
