@@ -31,8 +31,8 @@ _LOCK = threading.RLock()
 class Resolver:
     """Resolves pronouns. Models load on first use, and threads may share one resolver.
 
-    An answer below `min_confidence` is an abstention, and a pronoun below `replace_confidence` stays as it is in
-    the resolved text. `decoding` is for the `classifier` method.
+    An answer below `min_confidence` is an abstention, and a pronoun below `replace_confidence` stays as it
+    is in the resolved text. `decoding` is for the `classifier` method.
     """
 
     def __init__(
@@ -128,7 +128,10 @@ class Resolver:
     def answer_many(
         self, questions: Iterable[Question], *, exclude: Iterable[Sequence[str]] | None = None
     ) -> Iterator[Pronoun]:
-        """Answer questions. `exclude` has, for each, the texts whose near copies must not serve as examples."""
+        """Answer questions.
+
+        `exclude` has, for each, the texts whose near copies must not serve as examples.
+        """
         from resolver.discourse.answers import answer_to_question
         from resolver.syntax.cases import case_of
 
@@ -165,7 +168,9 @@ class Resolver:
         sentence_starts: Sequence[int],
         mentions: Sequence[tuple[int, int]] | None = None,
     ) -> Resolution:
-        """Resolve text that is cut into tokens and sentences, with the mentions given as token spans or found."""
+        """Resolve text that is cut into tokens and sentences, with the mentions given as token spans or
+        found.
+        """
         from resolver.syntax.mentions import describe
         from resolver.syntax.parser import parse_tokens
 

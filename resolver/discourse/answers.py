@@ -9,7 +9,7 @@ from resolver.discourse.rewriting import Rewriter
 from resolver.discourse.verdicts import Verdict
 from resolver.results import Pronoun, Question, Resolution, Scored, Span
 from resolver.syntax.cases import Case
-from resolver.syntax.mentions import Mention
+from resolver.syntax.mentions import named_span
 from resolver.syntax.parse import Parse
 
 MOST_CANDIDATES = 5
@@ -69,12 +69,6 @@ def resolution_of_question(case: Case, verdict: Verdict, least: float, least_to_
     return Resolution(case.question.text, (pronoun,), tuple(clusters), rewriter.text())
 
 
-def named_span(parse: Parse, mention: Mention) -> Span:
-    """A mention without its possessive ending."""
-    possessive = parse.tags[mention.end - 1] == "POS" and mention.end - 1 > mention.head
-    return parse.span(mention.first, mention.end - possessive)
-
-
 def _anchor(reading: Reading, number: int, first_named: dict[int, int]) -> Anchor:
     """A pronoun's anchor. If its entity is first named later, that name, with less confidence."""
     anchor = reading.entities.anchors[number]
@@ -131,7 +125,8 @@ def resolution_of(reading: Reading, least: float, least_to_replace: float, given
             replaced = rewriter.replace(mentions[number], [mentions[n] for n in anchor.mentions])
             pronoun = replace(pronoun, trace={**pronoun.trace, "replaced": replaced})
         pronouns.append(pronoun)
-    clusters, singletons = [], []
+    clusters = []
+    singletons: list[Span] = []
     for group in groups:
         kept = [number for number in group if number not in abstained]
         spans = tuple(sorted({parse.span(mentions[number].first, mentions[number].end) for number in kept}))

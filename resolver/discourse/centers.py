@@ -19,7 +19,9 @@ class Realisation(NamedTuple):
 
 
 class Centers(NamedTuple):
-    """An utterance's ranked entities, its backward-looking center, its transition, and whether it breaks rule 1."""
+    """An utterance's ranked entities, its backward-looking center, its transition, and whether it breaks
+    rule 1.
+    """
 
     forward: tuple[Hashable, ...] = ()
     backward: Hashable | None = None
@@ -52,7 +54,9 @@ def next_centers(previous: Centers, ranked: Sequence[Realisation]) -> Centers:
 
 
 def by_salience(reading: Reading, numbers: Iterable[int]) -> list[int]:
-    """Mentions ranked: the main clause first, then subject, object, indirect object and the rest, then by place."""
+    """Mentions ranked: the main clause first, then subject, object, indirect object and the rest, then by
+    place.
+    """
     parse, mentions, salience = reading.sheet.parse, reading.sheet.mentions, reading.sheet["salience"]
 
     def key(number: int) -> tuple[bool, int, int]:

@@ -1,25 +1,32 @@
-"""Entities: sets of mentions that grow as a document is read, and never take a mention that contradicts them."""
+"""Entities: sets of mentions that grow as a document is read, and never take a mention that contradicts
+them.
+"""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 from resolver.syntax.constraints import binding_allows
-from resolver.syntax.mentions import Mention
+from resolver.syntax.mentions import Mention, name_tokens
 from resolver.syntax.parse import Parse
-from resolver.syntax.words import THIRD_PERSON
+from resolver.syntax.words import FEMININE, MASCULINE, THIRD_PERSON, TITLES
 
 
 @dataclass(eq=False, slots=True)
 class Entity:
-    """`kinds` holds whichever of "he", "she" and "it" its mentions have shown it to be."""
+    """`kinds` holds whichever of "he", "she" and "it" it has been shown to be, and `names` its names'
+    words.
+    """
 
     members: list[int]
     kinds: set[str]
-    by_sentence: dict[int, list[int]] = field(default_factory=dict)
+    names: set[str]
+    by_sentence: dict[int, list[int]]
 
 
 class Anchor(NamedTuple):
-    """The non-pronoun mentions that a mention stands for, and how likely the links that lead to them are right."""
+    """The non-pronoun mentions that a mention stands for, and how likely the links that lead to them are
+    right.
+    """
 
     mentions: tuple[int, ...]
     reliability: float
@@ -38,21 +45,29 @@ class Option(NamedTuple):
 UNANCHORED = Anchor((), 1.0)
 
 
+def _entity_of(parse: Parse, number: int, mention: Mention) -> Entity:
+    kinds = {mention.gender or mention.family} & {"he", "she", "it"}
+    named = mention.form == "name" and mention.being == "person"
+    names = {parse.lower[token].rstrip(".") for token in name_tokens(parse, mention.head)} if named else set()
+    return Entity(
+        [number], kinds, names - TITLES - MASCULINE - FEMININE, {parse.sentence_of[mention.head]: [number]}
+    )
+
+
 class Entities:
     """Which entity each mention belongs to so far."""
 
     def __init__(self, parse: Parse, mentions: list[Mention]) -> None:
         self.parse, self.mentions = parse, mentions
-        self.of = [
-            Entity([n], {m.gender or m.family} & {"he", "she", "it"}, {parse.sentence_of[m.head]: [n]})
-            for n, m in enumerate(mentions)
-        ]
+        self.of = [_entity_of(parse, number, mention) for number, mention in enumerate(mentions)]
         self.anchors = [UNANCHORED if m.is_pronoun else Anchor((n,), 1.0) for n, m in enumerate(mentions)]
 
     def may_join(self, number: int, entity: Entity) -> bool:
-        """Whether gender, and binding against the entity's other mentions in the sentence, allow it."""
-        mention = self.mentions[number]
-        if len(entity.kinds | self.of[number].kinds) > 1:
+        """Whether gender, names and binding against the entity's mentions in the sentence allow it."""
+        mention, own = self.mentions[number], self.of[number]
+        if len(entity.kinds | own.kinds) > 1 or (
+            own.names and entity.names and own.names.isdisjoint(entity.names)
+        ):
             return False
         if mention.family not in THIRD_PERSON or mention.case != "plain":
             return True
@@ -60,7 +75,9 @@ class Entities:
         return all(binding_allows(self.parse, mention, self.mentions[other]) for other in beside)
 
     def options(self, number: int, antecedents: list[tuple[int, float]]) -> list[Option]:
-        """The entities of a mention's possible antecedents, nearest first, each with their total probability."""
+        """The entities of a mention's possible antecedents, nearest first, each with their total
+        probability.
+        """
         grouped: dict[Entity, list[tuple[int, float]]] = {}
         for other, probability in antecedents:
             grouped.setdefault(self.of[other], []).append((other, probability))
@@ -86,7 +103,10 @@ class Entities:
         )
 
     def join(self, number: int, option: Option, probability: float) -> None:
-        """Merge a mention's entity with another. A pronoun takes its anchor, and so does a noun from a name."""
+        """Merge a mention's entity with another.
+
+        A pronoun takes its anchor, and so does a noun from a name.
+        """
         mention, anchor = self.mentions[number], option.anchor
         named = len(anchor.mentions) == 1 and self.mentions[anchor.mentions[0]].form == "name"
         if mention.is_pronoun or (mention.form == "noun" and named and probability > 0.8):
@@ -100,6 +120,7 @@ class Entities:
             return
         large.members += small.members
         large.kinds |= small.kinds
+        large.names |= small.names
         for sentence, members in small.by_sentence.items():
             large.by_sentence.setdefault(sentence, []).extend(members)
         for member in small.members:

@@ -48,7 +48,10 @@ Choose = Callable[[Reading, int, list[Option]], Verdict]
 def ranked_choice(
     reading: Reading, number: int, options: list[Option], decided_by: str = "ranker"
 ) -> Verdict:
-    """The ranker's own verdict. What it gave to entities that the constraints rule out is shared among the rest."""
+    """The ranker's own verdict.
+
+    What it gave to entities that the constraints rule out is shared among the rest.
+    """
     none = reading.ranking.none[number]
     total = none + sum(option.probability for option in options)
     scores = [option.probability / total for option in options]

@@ -6,6 +6,7 @@ from zlib import crc32
 
 import numpy as np
 
+from resolver.discourse.names import pool_names
 from resolver.discourse.quotations import find_quotations, listener
 from resolver.examples.events import predicate_lemma, role_letter, side_of
 from resolver.syntax.constraints import agreement
@@ -21,11 +22,12 @@ FORMS = ("pronoun", "demonstrative", "name", "noun", "coordination")
 BEINGS = ("person", "animal", "group", "thing", "unknown")
 RELATED = 10
 _DEFINITE = frozenset({"the", "this", "that", "these", "those"})
-# "He" and "she" look alike to the rankers, so gender can act only through agreement, never through a stereotype.
+# "He" and "she" look alike to the rankers, so gender can act only through agreement, never through a
+# stereotype.
 _NEUTRAL = {"she": "he", "her": "him", "hers": "his", "herself": "himself"}
 COLUMNS = (
-    "first end head sentence family form being plural gender salience quotation speaker voice lemma string given acronym "
-    "modifiers entity_type predicate partner determiner reflexive"
+    "first end head sentence family form being plural gender salience quotation speaker voice "
+    "lemma string given acronym modifiers entity_type predicate partner determiner reflexive"
 ).split()
 
 
@@ -63,6 +65,7 @@ class Sheet:
 
     def __init__(self, parse: Parse, mentions: list[Mention]) -> None:
         self.parse, self.mentions = parse, mentions
+        pool_names(parse, mentions)
         self.quotations = find_quotations(parse)
         self.predicates = [predicate_lemma(parse, mention.role.predicate) for mention in mentions]
         self.sides = [side_of(role_letter(mention.role)) for mention in mentions]
@@ -139,6 +142,7 @@ class Sheet:
         clause, governor = clause_of(parse, head), parse.heads[head]
         it = word if word in ("it", "this", "that", "you", "they") else ""
         complement = predicate_of(parse, governor)
+        place = mention.first - parse.sentence(head).start
         later = [parse.deps[c] for c in parse.children[governor] if c > governor and parse.deps[c] != "punct"]
         return [
             f"kind {kind}",
@@ -155,7 +159,7 @@ class Sheet:
             f"governor {self.predicates[number]}",
             f"clause {parse.deps[clause]} {parse.tags[clause]}",
             f"length {min(mention.end - mention.first, 12) // 2} {min(mention.end - head - 1, 2)}",
-            f"place {min(mention.first - parse.sentence(head).start, 12) // 2} {min(parse.sentence_of[head], 3)}",
+            f"place {min(place, 12) // 2} {min(parse.sentence_of[head], 3)}",
             f"quoted {kind} {self.quotations.of_token[head] > 0:d}",
             f"frequency {form} {min(self.lemma_counts[parse.lemmas[head]].bit_length(), 5)}",
             f"sentences {min(len(parse.sentences), 8)} {mention.is_pronoun:d}",

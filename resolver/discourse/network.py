@@ -1,4 +1,7 @@
-"""The mention ranker's arithmetic. It uses only operators, so training runs the same code on torch tensors."""
+"""The mention ranker's arithmetic.
+
+It uses only operators, so training runs the same code on torch tensors.
+"""
 
 from collections.abc import Callable, Mapping
 from typing import Any

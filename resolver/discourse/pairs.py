@@ -27,7 +27,10 @@ OFFSETS = np.cumsum([0, *FEATURES.values()])
 
 
 class Pairs(NamedTuple):
-    """Mention `rows[k]` may refer to mention `columns[k]`. Pairs are sorted by row, nearest antecedent first."""
+    """Mention `rows[k]` may refer to mention `columns[k]`.
+
+    Pairs are sorted by row, nearest antecedent first.
+    """
 
     rows: np.ndarray
     columns: np.ndarray
@@ -35,7 +38,9 @@ class Pairs(NamedTuple):
 
 
 def _anticipated(sheet: Sheet, number: int, by_head: dict[int, int]) -> int | None:
-    """The later mention that a pronoun may point forward to: its speaker, or the subject after a fronted phrase."""
+    """The later mention that a pronoun may point forward to: its speaker, or the subject after a fronted
+    phrase.
+    """
     parse, mention = sheet.parse, sheet.mentions[number]
     if mention.family in ("i", "you"):
         return by_head.get(int(sheet["speaker"][number]))
@@ -99,7 +104,7 @@ def count_before(flags: np.ndarray, rows: np.ndarray) -> np.ndarray:
 
 
 def _centers(sheet: Sheet) -> np.ndarray:
-    """Each mention's rank among its sentence's forward-looking centers, doubled, plus 1 in the main clause."""
+    """Each mention's rank among its sentence's forward centers, doubled, plus 1 in the main clause."""
     parse = sheet.parse
     main = np.array(
         [parse.deps[clause_of(parse, mention.head)] == "ROOT" for mention in sheet.mentions], dtype=int
@@ -111,7 +116,9 @@ def _centers(sheet: Sheet) -> np.ndarray:
 
 
 def _corpus_features(sheet: Sheet, corpus: Corpus, rows: np.ndarray, columns: np.ndarray) -> list[np.ndarray]:
-    """Selectional preference and the first verb's bias, for "it", "they", "he" and "she" and near antecedents."""
+    """Selectional preference and the first verb's bias, for "it", "they", "he" and "she" and near
+    antecedents.
+    """
     selection, bias = np.zeros((2, len(rows)), dtype=int)
     near = np.abs(sheet["sentence"][rows] - sheet["sentence"][columns]) < 3
     family = sheet["family"][rows]

@@ -9,7 +9,9 @@ LONGEST = 400
 
 
 class Quotations(NamedTuple):
-    """Each token's quotation, counted from 1 with 0 for none, and the head token of each one's speaker or -1."""
+    """Each token's quotation, counted from 1 with 0 for none, and the head token of each one's speaker or
+    -1.
+    """
 
     of_token: list[int]
     speakers: list[int]
@@ -51,7 +53,9 @@ def listener(parse: Parse, speaker: int) -> int:
 
 
 def find_quotations(parse: Parse) -> Quotations:
-    """A quotation's speaker is named just after it, or before it in its sentence, or goes on from the last one."""
+    """A quotation's speaker is named just after it, or before it in its sentence, or goes on from the last
+    one.
+    """
     spans = _spans(parse)
     of_token = [0] * len(parse)
     for number, span in enumerate(spans, 1):

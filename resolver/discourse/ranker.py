@@ -17,8 +17,9 @@ Embed = Callable[[str, list[tuple[int, int]]], np.ndarray]
 
 
 class Ranking(NamedTuple):
-    """For each mention: its possible antecedents, nearest first, with their probabilities; the probability that
-    it has none; that it is an expletive; and that it names a person, place, organisation or vehicle."""
+    """For each mention: its possible antecedents, nearest first, with their probabilities; the probability
+    that it has none; that it is an expletive; and that it names a person, place, organisation or vehicle.
+    """
 
     antecedents: list[list[tuple[int, float]]]
     none: list[float]

@@ -1,4 +1,4 @@
-"""Replace third-person pronouns by their antecedents, grammatically, and leave every other character alone."""
+"""Replace third-person pronouns by their antecedents grammatically, and leave every other character alone."""
 
 from resolver.discourse.phrases import listed, short_form
 from resolver.discourse.quotations import Quotations

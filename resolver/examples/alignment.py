@@ -13,7 +13,9 @@ from resolver.syntax.wordnet import path_similarity
 
 
 class Analogy(NamedTuple):
-    """The example's pronoun is to its antecedent as the source's pronoun is to candidate number `candidate`."""
+    """The example's pronoun is to its antecedent as the source's pronoun is to candidate number
+    `candidate`.
+    """
 
     candidate: int
     wording: str

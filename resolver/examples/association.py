@@ -1,6 +1,7 @@
-"""A small network, trained on mined frames alone, for how well a second event follows an actor's first.
+"""Two small models, trained on the mined corpus alone, that answer where no counted sentence does.
 
-It is the last step of the back-off: it answers for pairs of predicates that no sentence joins.
+One says how well a second event follows an actor's first, and the other how well a noun fills a predicate's
+place. They use only operators, so training runs the same code on torch tensors.
 """
 
 from collections.abc import Mapping
@@ -14,52 +15,54 @@ from resolver.examples.vectors import centroid, polarity, vectors
 from resolver.weights import label_numbers, load_arrays
 
 Array = Any
+PARTS = ("both predicates", "the first predicate", "the second predicate")
 
 
 def labels_of(relation: str, first: Event, second: Event) -> list[str]:
-    """Three labels for the first predicate, three for the second, and six that modulate their product."""
+    """Two labels for each predicate, and five for how the actor stands to them."""
+    theme = second.theme if second.theme == "someone" else bool(second.theme)
     return [
         f"first {first.lemma}",
         f"first_outer {first.outer}",
-        f"first_form {first.passive:d} {first.transitive:d} {first.pos}",
         f"second {second.lemma}",
         f"second_outer {second.outer}",
-        f"second_theme {second.theme}",
         f"relation {relation} {first.side}",
         f"role {first.role} {first.passive:d} {first.preposition}",
-        f"roles {first.side} {second.role} {second.passive:d} {second.pos}",
+        f"roles {first.side} {second.role} {second.passive:d} {second.pos} {theme}",
         f"negation {first.side} {first.negated:d} {second.negated:d}",
         f"relation_negation {relation} {first.side} {first.negated != second.negated:d} {second.side}",
-        f"verb {first.lemma} {first.side}",
     ]
 
 
 def vector_of(event: Event) -> np.ndarray:
     """An event's predicate, its other words, and their polarity."""
     rest = centroid(word for word in event.words if word != event.lemma)
-    return np.concatenate(
-        [vectors([event.lemma])[0], rest, [polarity(event.lemma), event.polarity]], dtype=np.float32
+    mood = [polarity(event.lemma), event.polarity * (-1 if event.negated else 1), 1]
+    return np.concatenate([vectors([event.lemma])[0], rest, mood], dtype=np.float32)
+
+
+def event_logits(weights: Mapping[str, Array], labels: Array, first: Array, second: Array) -> list[Array]:
+    """The logits of `PARTS`, for each row."""
+    one = first @ weights["first"] + weights["words"][labels[:, :2]].sum(1)
+    two = second @ weights["second"] + weights["words"][labels[:, 2:4]].sum(1)
+    modes = weights["modes"][labels[:, 4:]].sum(1)
+    return [(part * modes[:, number]).sum(1) for number, part in enumerate((one * two, one, two))]
+
+
+def place_vectors(weights: Mapping[str, Array], labels: Array, predicates: Array, sides: Array) -> Array:
+    """A vector for each predicate's subject (side 1) or object (side 0) place, to multiply with a noun's."""
+    return (
+        weights["places"][labels]
+        + sides * (predicates @ weights["subject"])
+        + (1 - sides) * (predicates @ weights["object"])
     )
 
 
-def forward(weights: Mapping[str, Array], labels: Array, first: Array, second: Array) -> Array:
-    """The logit of each row. Only operators are used, so training runs the same code on torch tensors."""
-    embedded = weights["labels"][labels]
-    one = first @ weights["first"] + embedded[:, :3].sum(1)
-    two = second @ weights["second"] + embedded[:, 3:6].sum(1)
-    mode = embedded[:, 6:].sum(1)
-    mixed = (
-        (one * two * mode) @ weights["both"] + (one * mode) @ weights["one"] + (two * mode) @ weights["two"]
-    )
-    return (mixed + mode @ weights["mode"]).clip(min=0) @ weights["score"]
-
-
-def association(situation: Situation) -> np.ndarray:
-    """Each candidate's logit; the mean of the others for a candidate that is not in the text."""
-    known = [first for first in situation.firsts if first]
-    if not known:
-        return np.zeros(len(situation.firsts))
-    numbers = label_numbers("association")
+def association(situation: Situation) -> list[dict[str, float]]:
+    """Each candidate's logits; none for a candidate that is not in the text."""
+    known, numbers = [first for first in situation.firsts if first], label_numbers("association")
+    if len(known) < len(situation.firsts):
+        return [{} for _ in situation.firsts]
     labels = [
         [numbers.get(label, 0) for label in labels_of(situation.relation, f, situation.second)] for f in known
     ]
@@ -68,5 +71,12 @@ def association(situation: Situation) -> np.ndarray:
         np.array([vector_of(first) for first in known]),
         vector_of(situation.second)[None],
     )
-    logits = dict(zip(known, forward(load_arrays("association"), *rows).tolist(), strict=True))
-    return np.array([logits[first] if first else np.mean([*logits.values()]) for first in situation.firsts])
+    logits = np.array(event_logits(load_arrays("association"), *rows)).T.tolist()
+    return [dict(zip(PARTS, row, strict=True)) for row in logits]
+
+
+def fit_of(noun: str, predicate: str, side: str) -> float:
+    """About the log of how much likelier than elsewhere a noun is in this place."""
+    weights, label = load_arrays("selection"), label_numbers("selection").get(f"{predicate} {side}", 0)
+    place = place_vectors(weights, label, vectors([predicate])[0], side == "s")
+    return float(vectors([noun])[0] @ weights["noun"] @ place)

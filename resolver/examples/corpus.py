@@ -26,10 +26,9 @@ def shipped_counts() -> Table:
 class Corpus:
     """An index with the counts that apply to it or, with no path, the shipped counts alone."""
 
-    def __init__(self, path: Path | None, shipped: bool = True) -> None:
+    def __init__(self, path: Path | None) -> None:
         self._index = None if path is None else Index.open(path)
         self._mined = None if self._index is None else self._index.derived("examples", VERSION)
-        self._shipped = shipped
 
     @property
     def index(self) -> Index:
@@ -44,10 +43,9 @@ class Corpus:
         return self._mined is not None
 
     @cached_property
-    def _counts(self) -> list[Table]:
+    def tables(self) -> list[Table]:
+        """The tables of counts. An index of the very corpus behind the shipped counts replaces them."""
         own = [Table.open(self._mined / "counts")] if self._mined else []
-        if not self._shipped:
-            return own
         learned_from = set(json.loads(load_arrays("counts")["sources"].tobytes()))
         counted_twice = own and learned_from <= source_hashes(self.index)
         return own if counted_twice else [*own, shipped_counts()]
@@ -59,7 +57,7 @@ class Corpus:
     def counts(self, keys: list[str]) -> np.ndarray:
         """How often each key was seen."""
         numbers = hashed(keys)
-        return sum((table.counts(numbers) for table in self._counts), np.zeros(len(keys)))
+        return sum((table.counts(numbers) for table in self.tables), np.zeros(len(keys)))
 
     def examples(self, key: str) -> list[int]:
         """The ids of a key's best few sentences."""

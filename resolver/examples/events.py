@@ -12,6 +12,7 @@ _LINKING_VERBS = frozenset(
     "appear become feel get go grow look remain seem smell sound stay taste turn".split()
 )
 _NEGATIONS = frozenset("not n't nt never no nothing none hardly barely less least cannot".split())
+_PEOPLE = frozenset({"me", "us", "you", "him", "her", "them"})
 _FAILURES = frozenset({"fail", "refuse", "unable", "forget", "neglect"})
 _CONTENT = ("NN", "VB", "JJ", "RB", "RP", "MD")
 _ROLE_LETTERS = {"dobj": "o", "nsubjpass": "o", "iobj": "i", "pobj": "p"}
@@ -20,9 +21,10 @@ _ROLE_LETTERS = {"dobj": "o", "nsubjpass": "o", "iobj": "i", "pobj": "p"}
 class Event(NamedTuple):
     """A predicate as seen from one actor.
 
-    `role` is "s" (subject or agent), "o" (direct object or passive subject), "i" (indirect object), "p" (after
-    `preposition`) or "x". `lemma` has the particle, or stands for a light verb. `outer` is the verb that
-    governs an infinitive, `theme` the head of the direct object, and `words` the clause's content lemmas.
+    `role` is "s" (subject or agent), "o" (direct object or passive subject), "i" (indirect object), "p"
+    (after `preposition`) or "x". `lemma` has the particle, or stands for a light verb. `outer` is the verb
+    that governs an infinitive, `theme` the head of the direct object, and `words` the clause's content
+    lemmas.
     """
 
     lemma: str
@@ -45,7 +47,7 @@ class Event(NamedTuple):
     def polarity(self) -> float:
         """How good (1) or bad (-1) the event is."""
         value = polarity(self.lemma)
-        value += 0.6 * sum(p for word in self.words if word != self.lemma and abs(p := polarity(word)) > 0.4)
+        value += 0.8 * sum(p for word in self.words if word != self.lemma and abs(p := polarity(word)) > 0.4)
         return max(-1.0, min(1.0, value)) * (-1 if self.negated else 1)
 
 
@@ -126,7 +128,7 @@ def event_of(parse: Parse, role: Role) -> Event:
         transitive=theme is not None or is_passive(parse, verb),
         negated=negations % 2 == 1,
         outer=outer,
-        theme="" if theme is None else parse.lemmas[theme],
+        theme="" if theme is None else "someone" if parse.lower[theme] in _PEOPLE else parse.lemmas[theme],
         words=tuple(parse.lemmas[token] for token in _clause_words(parse, top)),
     )
 

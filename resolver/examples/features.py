@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from resolver.examples import keys
-from resolver.examples.association import association
+from resolver.examples.association import association, fit_of
 from resolver.examples.corpus import Corpus
 from resolver.examples.events import Event
 from resolver.examples.precedents import LEVELS, Precedents, situation_of
@@ -141,6 +141,10 @@ def _selection(it: Described) -> list[Features]:
         status = np.log((counts[6::2].sum() + 1) / (counts[7::2].sum() + 1))
         return {
             "noun": common * np.log((counts[0] + 0.5) / (counts[1] * rate + 0.5)),
+            "similar nouns": 2 * common * fit_of(noun, *slot),
+            "the clause's other words": common
+            * sum(fit_of(noun, word, "s") for word in second.words[:6])
+            / 2,
             "kind of being": np.log((counts[2] + 2) / (counts[3] * rate + 2)),
             "topic": 4 * common * float(centroid(words) @ clause),
             "closest word": 4 * common * float((vectors(second.words) @ centroid(words)).max(initial=0)),
@@ -164,7 +168,7 @@ def _chains(it: Described) -> list[Features]:
 
 
 def _association(it: Described) -> list[Features]:
-    return [{"logit": 2 * logit} for logit in association(it.situation).tolist()]
+    return [{part: 2 * logit for part, logit in row.items()} for row in association(it.situation)]
 
 
 GROUPS: dict[str, Callable[[Described], list[Features]]] = {

@@ -1,4 +1,4 @@
-"""Frames: two joined clauses that share an actor, taken from sentences whose pronoun grammar alone settles."""
+"""Frames: two joined clauses that share an actor, from sentences whose pronoun grammar alone settles."""
 
 import re
 from collections.abc import Iterator
@@ -11,7 +11,7 @@ from resolver.syntax.expletives import looks_expletive
 from resolver.syntax.lexicon import look_up
 from resolver.syntax.mentions import Mention, mentions_in
 from resolver.syntax.parse import Parse
-from resolver.syntax.roles import Role, roles
+from resolver.syntax.roles import Role, roles, subject_of, verb_of
 from resolver.syntax.words import PRONOUNS, THIRD_PERSON
 
 MAX_WORDS = 45
@@ -35,7 +35,10 @@ class Actor(NamedTuple):
 
 
 class Frame(NamedTuple):
-    """`first` is the antecedent's event and `second` the pronoun's. `rival` is on the other side of `first`."""
+    """`first` is the antecedent's event and `second` the pronoun's.
+
+    `rival` is on the other side of `first`.
+    """
 
     relation: str
     fronted: bool
@@ -98,6 +101,8 @@ def settled_antecedents(parse: Parse, pronoun: Mention, earlier: list[Mention]) 
     if len(plain) != 1 or any(_is_doubtful(parse, pronoun, m) for m in earlier if m not in fitting):
         return []
     (only,) = plain
+    if only.quantified or not parse.tags[only.head].startswith(("NN", "PRP")):
+        return []
     # "His friend left because he ...": the owner is a second entity that agrees.
     if not only.family and any(m.head < only.end for m in fitting if m is not only):
         return []
@@ -137,6 +142,43 @@ def own_role(parse: Parse, pronoun: Mention) -> Role:
     return [role for role in found if role == pronoun.role or role.relation == "xsubj"][-1]
 
 
+def _is_informative(event: Event) -> bool:
+    return (
+        event.lemma not in ("be", "do", "have") and look_up(event.lemma.partition("_")[0], event.pos).common
+    )
+
+
+def _joined(parse: Parse, role: Role, opener: Mention, link: Link) -> bool:
+    """Whether the parse joins the two clauses directly, and the connective has the sense that we give it."""
+    first, second = verb_of(parse, role.predicate), parse.heads[opener.head]
+    if not parse.tags[first].startswith("V") or (
+        parse.tags[first] == "VBD" and subject_of(parse, first) is None
+    ):
+        return False
+    above = [first]
+    while parse.deps[above[-1]] in ("xcomp", "acomp", "pcomp", "prep") or (
+        parse.deps[above[-1]] in ("conj", "ccomp") and parse.child(above[-1], "nsubj", "nsubjpass") is None
+    ):
+        above.append(parse.heads[above[-1]])
+    word, before = parse.lower[link.token], parse.lower[link.token - 1]
+    perfect = any(
+        parse.lemmas[c] == "have" and parse.deps[c] == "aux" for v in above for c in parse.children[v]
+    )
+    whether = parse.deps[second] == "ccomp" or parse.lemmas[first] in ("ask", "wonder", "know", "see", "sure")
+    if (word == "since" and (perfect or before == "ever")) or (word == "if" and whether) or before == "as":
+        return False
+    if parse.deps[second] == parse.deps[above[-1]] == "ROOT":
+        return link.relation in ("result", "contrast", "sequence")
+    if link.fronted or (
+        link.relation in ("result", "contrast", "sequence") and parse.heads[above[-1]] == second
+    ):
+        return parse.heads[above[-1]] == second and parse.deps[second] != "parataxis"
+    if link.relation in ("contrast", "sequence") and parse.deps[above[-1]] == "ccomp":
+        above.append(parse.heads[above[-1]])
+    beside = [c for v in above for c in parse.children[v] if parse.deps[c] in ("xcomp", "conj", "acomp")]
+    return parse.heads[second] in (*above, *beside) and parse.deps[second] in ("advcl", "conj", "ccomp")
+
+
 def _frames_of_clause(parse: Parse, opener: Mention, link: Link, mentions: list[Mention]) -> Iterator[Frame]:
     border = opener.head if link.fronted else link.token
     earlier = [mention for mention in mentions if mention.head < border]
@@ -156,7 +198,12 @@ def _frames_of_clause(parse: Parse, opener: Mention, link: Link, mentions: list[
         role = shared_role(
             their_roles[id(antecedent)], [r for m in others for r in their_roles[id(m)]], border
         )
-        if role.predicate >= border or (parse.tags[role.predicate][:2] == "NN" and role.relation == "pobj"):
+        first, second = event_of(parse, role), event_of(parse, own_role(parse, pronoun))
+        if role.predicate >= border or not _joined(parse, role, opener, link):
+            continue
+        if not (_is_informative(first) and _is_informative(second)):
+            continue
+        if pronoun.family == "it" and "n" in (first.pos, second.pos):
             continue
         rivals = [
             (other, theirs)
@@ -168,8 +215,8 @@ def _frames_of_clause(parse: Parse, opener: Mention, link: Link, mentions: list[
         yield Frame(
             link.relation,
             link.fronted,
-            event_of(parse, role),
-            event_of(parse, own_role(parse, pronoun)),
+            first,
+            second,
             actor_of(parse, antecedent),
             actor_of(parse, pronoun),
             actor_of(parse, rival[0]) if rival else None,

@@ -36,6 +36,11 @@ def second_alone(relation: str, side: str, lemma: str, second: Event) -> str:
     return f"S {relation} {side} {lemma} {second.side} {second.negated:d}"
 
 
+def governing(relation: str, side: str, second: Event) -> str:
+    """The verb above the pronoun's infinitive: "want" in "wanted to leave"."""
+    return f"G {relation} {side} {second.outer} {second.negated:d}"
+
+
 def first_by_polarity(relation: str, first: Event, second: Event) -> str:
     """The first predicate, with only how good or bad the second is."""
     polarity = _sign(second.polarity) * (-1 if first.negated else 1)
@@ -80,5 +85,7 @@ def counted_keys(frame: Frame) -> Iterator[str]:
     yield prior(frame.relation, frame.first.side, False)
     if frame.contested:
         yield prior(frame.relation, frame.first.side, True)
+        if frame.second.outer:
+            yield governing(frame.relation, frame.first.side, frame.second)
         yield first_by_polarity(frame.relation, frame.first, frame.second)
         yield second_by_polarity(frame.relation, frame.first, frame.second)

@@ -19,7 +19,7 @@ from resolver.syntax.mentions import Mention, mentions_in
 from resolver.syntax.parse import Parse
 from resolver.syntax.parser import parse_sentences
 
-VERSION = 1
+VERSION = 2
 # An example's value is its rank, then its sentence's id, so that the smallest values are the best quotes.
 ID_BITS = 48
 
@@ -44,7 +44,7 @@ def argument_keys(parse: Parse, mentions: list[Mention]) -> Iterator[str]:
 
 
 def write_part(frames: list[tuple[int, Frame]], arguments: Counter[str], target: Path) -> None:
-    """Write a part's counts, its quotable examples, and the frames themselves."""
+    """Write a part's counts, its quotable examples, and the frames and arguments in words."""
     counts = Counter(arguments)
     examples = set()
     for sentence, frame in frames:
@@ -58,7 +58,9 @@ def write_part(frames: list[tuple[int, Frame]], arguments: Counter[str], target:
         "examples": smallest(
             hashed(k for k, _ in examples), np.array([v for _, v in examples], dtype=np.uint64)
         ),
-        "frames": np.frombuffer(gzip.compress(json.dumps(frames).encode(), 3, mtime=0), dtype=np.uint8),
+        "frames": np.frombuffer(
+            gzip.compress(json.dumps([frames, arguments]).encode(), 3, mtime=0), dtype=np.uint8
+        ),
     }
     with target.open("wb") as file:
         for table in tables.values():
@@ -71,15 +73,22 @@ def _read(number: int, part: Path) -> np.ndarray:
     return table
 
 
+def _read_words(part: Path) -> Any:
+    return json.loads(gzip.decompress(_read(2, part).tobytes()))
+
+
+def read_arguments(part: Path) -> Counter[str]:
+    """A part's counts of arguments, by key."""
+    return Counter(_read_words(part)[1])
+
+
 def read_frames(part: Path) -> Iterator[tuple[int, Frame]]:
     """A part's frames, each with its sentence's id."""
 
     def event(fields: list[Any]) -> Event:
         return Event._make([*fields[:-1], tuple(fields[-1])])
 
-    for sentence, (relation, fronted, first, second, *actors, rival, theirs) in json.loads(
-        gzip.decompress(_read(2, part).tobytes())
-    ):
+    for sentence, (relation, fronted, first, second, *actors, rival, theirs) in _read_words(part)[0]:
         antecedent, pronoun = map(Actor._make, actors)
         others = (Actor._make(rival), event(theirs)) if rival else (None, None)
         yield sentence, Frame(relation, fronted, event(first), event(second), antecedent, pronoun, *others)

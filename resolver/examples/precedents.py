@@ -41,6 +41,7 @@ LEVELS = (
     Level("the pronoun's predicate alone", True),
     Level("predicates like the first", True),
     Level("predicates like the pronoun's", True),
+    Level("the verb above the pronoun's infinitive", True, quotable=False),
     Level("the first predicate and the second's polarity", True, quotable=False),
     Level("the pronoun's predicate and the first's polarity", True, quotable=False),
 )
@@ -97,6 +98,7 @@ def _keys(relation: str, first: Event, second: Event) -> list[list[str]]:
         [keys.second_alone(relation, first.side, second.lemma, second)],
         [keys.first_alone(relation, word, first.side, first.negated) for word in like_one + near_one],
         [keys.second_alone(relation, first.side, word, second) for word in like_two + near_two],
+        [keys.governing(relation, first.side, second)],
         [keys.first_by_polarity(relation, first, second)],
         [keys.second_by_polarity(relation, first, second)],
     ]
@@ -108,7 +110,7 @@ class Precedents:
     def __init__(self, corpus: Corpus, case: Case, situation: Situation) -> None:
         self._corpus, self._case = corpus, case
         relation, firsts = situation.relation, situation.firsts
-        self._keys = [
+        self._keys: list[list[list[str]]] = [
             _keys(relation, first, situation.second) if first else [[] for _ in LEVELS] for first in firsts
         ]
         flat = [key for levels in self._keys for level in levels for key in level]
@@ -154,7 +156,9 @@ class Precedents:
                         self._count_of[level[0]] = max(self._count_of[level[0]] - copies, 0)
 
     def lift(self) -> np.ndarray:
-        """The log of each candidate's share over its share by chance, smoothed by two frames' worth of chance."""
+        """The log of each candidate's share over its share by chance, smoothed by two frames' worth of
+        chance.
+        """
         shares = (self.counts + 2 * self.expected) / (self.counts.sum(0) + 2)
         return np.log(shares / self.expected)
 

@@ -106,7 +106,9 @@ class Query:
 
 
 def query_of(parse: Parse) -> Query:
-    """The query for the first pronoun that has two candidates of one predicate, or else for the likeliest one."""
+    """The query for the first pronoun that has two candidates of one predicate, or else for the likeliest
+    one.
+    """
     mentions = list(mentions_in(parse, range(len(parse))))
     cases = []
     for place, pronoun in enumerate(mentions):
@@ -123,7 +125,9 @@ def query_of(parse: Parse) -> Query:
 
 
 def sharing_a_head(case: Case) -> list[int]:
-    """The numbers of the largest group of candidates with one head; the latest such group if there are several."""
+    """The numbers of the largest group of candidates with one head; the latest such group if there are
+    several.
+    """
     groups: dict[int, list[int]] = {}
     for number, role in enumerate(actors_of(case).candidates):
         if role and role.category:

@@ -121,7 +121,9 @@ def places_of(case: Case, reading: Reading, options: list[Option]) -> list[int |
 
 
 def salience(case: Case, method: Method) -> np.ndarray:
-    """The probability of each candidate's entity by a method's ranking of the text, and last that of any other."""
+    """The probability of each candidate's entity by a method's ranking of the text, and last that of any
+    other.
+    """
     sheet, number = sheet_of(case)
     reading = link(sheet, method.rank(sheet), ranked_choice, method.choose_for_noun, stop=number)
     options = reading.options(number)

@@ -26,7 +26,11 @@ CONFIDENCE, FALLBACK_CONFIDENCE = 0.7, 0.5
 
 
 def _agreeing(reading: Reading, number: int, options: list[Option]) -> list[Option]:
-    mentions = reading.sheet.mentions
+    mentions, decisions = reading.sheet.mentions, reading.decisions
+    empty = ("expletive", "clause")
+    options = [
+        o for o in options if o.nearest not in decisions or decisions[o.nearest].verdict.kind not in empty
+    ]
     return [
         option
         for option in options
@@ -49,7 +53,9 @@ class _Chooser:
     def _readings(
         self, reading: Reading, number: int, options: list[Option]
     ) -> Iterator[tuple[Entity, Centers]]:
-        """Every way to give this pronoun and the next few a center of the last sentence that binding allows."""
+        """Every way to give this pronoun and the next few a center of the last sentence that binding
+        allows.
+        """
         parse, mentions = reading.sheet.parse, reading.sheet.mentions
         sentence = parse.sentence_of[mentions[number].head]
         previous, numbers = self._previous(reading, sentence), mentions_of(reading, sentence)

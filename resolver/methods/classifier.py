@@ -1,4 +1,6 @@
-"""The lecture's classifiers: one for a pronoun and an antecedent, one for two noun phrases (Bengtson and Roth 2008)."""
+"""The lecture's classifiers: one for a pronoun and an antecedent, one for two noun phrases (Bengtson and
+Roth 2008).
+"""
 
 import numpy as np
 
@@ -18,7 +20,10 @@ PRONOUN_THRESHOLD, NOUN_THRESHOLD = 0.1, 0.5
 
 
 def columns_of(sheet: Sheet, pairs: Pairs, words: np.ndarray, pair_values: int, labels: int) -> np.ndarray:
-    """Each pair's active features: the pair's own, then the words of each mention. Pronouns have their own set."""
+    """Each pair's active features: the pair's own, then the words of each mention.
+
+    Pronouns have their own set.
+    """
     active = np.hstack(
         [pairs.features, pair_values + words[pairs.rows], pair_values + labels + words[pairs.columns]]
     )
@@ -26,7 +31,10 @@ def columns_of(sheet: Sheet, pairs: Pairs, words: np.ndarray, pair_values: int, 
 
 
 class Classifier(Method):
-    """Logistic regression on pairs, with a threshold. A mention joins its best antecedent, or all above it."""
+    """Logistic regression on pairs, with a threshold.
+
+    A mention joins its best antecedent, or all above it.
+    """
 
     name = "classifier"
     uses_index = False

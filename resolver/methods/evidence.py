@@ -16,6 +16,7 @@ from resolver.weights import softmax
 
 GROUPS = ("grammar", "lexical", "polarity", "selection", "frames", "association")
 MOST_RIVALS = 3
+SHORT_TOKENS = 50
 CONSTRAINT_PENALTY = 4.0
 _SOURCES = {
     "grammar": "agreement and role",
@@ -28,7 +29,9 @@ _SOURCES = {
 
 @dataclass
 class Opinions:
-    """What each source makes of the candidates, as log-probabilities, and what can be said and quoted of it."""
+    """What each source makes of the candidates, as log-probabilities, and what can be said and quoted of
+    it.
+    """
 
     described: Described
     rows: list[Features]
@@ -58,7 +61,6 @@ class EvidenceMethod(Method):
         """Every source's opinion of a question. "None of these" is last, if it is allowed."""
         found = self.precedent_opinion(case)
         size = len(case.candidates) + case.question.allow_none
-        one_sentence = len(case.parse.sentences) == 1
         sources = {
             "precedents": np.append(found.by_source["precedents"], -np.log(len(case.candidates))),
             "agreement": -np.array(
@@ -66,15 +68,16 @@ class EvidenceMethod(Method):
             ),
             "none": np.arange(len(case.candidates) + 1) == len(case.candidates),
         }
-        # Within one sentence the ranker on precedents already weighs the roles.
-        if not one_sentence or case.question.allow_none:
+        if regime_of(case) == "passage":
             sources["salience"] = _logs(salience(case, self))
         found.by_source = {name: values[:size].astype(np.float64) for name, values in sources.items()}
         return found
 
-    def reconsidered(self, case: Case) -> Opinions:
-        """The opinions that a close call in a document is put to."""
-        return self.precedent_opinion(case)
+    def close_call_opinions(self, reading: Reading, number: int, rivals: list[Option]) -> Opinions:
+        """Every source's opinion of a close call in a document."""
+        found = self.precedent_opinion(case_for(reading, number, rivals))
+        found.by_source["salience"] = _logs(np.array([option.probability for option in rivals]))
+        return found
 
     def weighted(self, opinions: Opinions, regime: str) -> dict[str, np.ndarray]:
         """Each source's part in the logits."""
@@ -85,9 +88,12 @@ class EvidenceMethod(Method):
         }
 
     def answer(self, case: Case) -> Verdict:
-        """Agreement and binding rule candidates out, unless they would rule out all. The sources weigh the rest."""
+        """Agreement and binding rule candidates out, unless they would rule out all.
+
+        The sources weigh the rest.
+        """
         opinions = self.opinions(case)
-        parts = self.weighted(opinions, regime_of(opinions))
+        parts = self.weighted(opinions, regime_of(case))
         parts["agreement and binding"] = constraint_logits(case)
         verdict = Verdict.most_probable(
             softmax(sum(parts.values(), np.zeros(1))), text_order(case), self.name
@@ -106,11 +112,10 @@ class EvidenceMethod(Method):
                 number,
                 options,
             )
-        opinions = self.reconsidered(case_for(reading, number, [options[place] for place in places]))
-        shares = np.array([verdict.scores[place] for place in places])
-        opinions.by_source["salience"] = _logs(shares)
+        opinions = self.close_call_opinions(reading, number, [options[place] for place in places])
+        share = sum(verdict.scores[place] for place in places)
         parts = self.weighted(opinions, "document")
-        scores = (softmax(sum(parts.values(), np.zeros(1))) * shares.sum()).tolist()
+        scores = (softmax(sum(parts.values(), np.zeros(1))) * share).tolist()
         for place, score in zip(places, scores, strict=True):
             verdict.scores[place] = score
         best = scores.index(max(scores))
@@ -188,13 +193,16 @@ class EvidenceMethod(Method):
         return verdict
 
 
-def regime_of(opinions: Opinions) -> str:
-    """Which weights apply to a question."""
-    return "passage" if "salience" in opinions.by_source else "sentence"
+def regime_of(case: Case) -> str:
+    """Which weights apply to a question. A sentence or two hold no discourse to make an entity salient."""
+    return "passage" if len(case.parse) > SHORT_TOKENS or case.question.allow_none else "sentence"
 
 
 def constraint_logits(case: Case) -> np.ndarray:
-    """A penalty for each candidate that agreement or binding rules out. The parse can err, so it is finite."""
+    """A penalty for each candidate that agreement or binding rules out.
+
+    The parse can err, so it is finite.
+    """
     out = [
         case.agreement(mention) == CLASHES or not case.binding_allows(mention) for mention in case.candidates
     ]

@@ -2,6 +2,9 @@
 
 from functools import cached_property
 
+from resolver.discourse.entities import Option
+from resolver.discourse.excerpts import excerpt_of
+from resolver.discourse.linking import Reading
 from resolver.discourse.mention_features import Sheet
 from resolver.discourse.ranker import Ranking, rank
 from resolver.methods.evidence import EvidenceMethod, Opinions
@@ -27,11 +30,11 @@ class Hybrid(EvidenceMethod):
     def opinions(self, case: Case) -> Opinions:
         """The evidence's opinions and the reader's."""
         found = super().opinions(case)
-        found.by_source["reader"] = self._reader.log_probabilities(case)
+        found.by_source["reader"] = self._reader.log_probabilities(case.question)
         return found
 
-    def reconsidered(self, case: Case) -> Opinions:
-        """The precedents' opinion and the reader's."""
-        found = super().reconsidered(case)
-        found.by_source["reader"] = self._reader.log_probabilities(case)
+    def close_call_opinions(self, reading: Reading, number: int, rivals: list[Option]) -> Opinions:
+        """The same, for a close call in a document."""
+        found = super().close_call_opinions(reading, number, rivals)
+        found.by_source["reader"] = self._reader.log_probabilities(excerpt_of(found.described.case))
         return found

@@ -7,6 +7,7 @@ import numpy as np
 
 from resolver.discourse.verdicts import Verdict
 from resolver.methods.base import Method, text_order
+from resolver.results import Question
 from resolver.syntax.cases import Case
 
 if TYPE_CHECKING:
@@ -26,12 +27,14 @@ class ReaderMethod(Method):
 
         return Reader(self.settings.reader)
 
-    def log_probabilities(self, case: Case) -> np.ndarray:
+    def log_probabilities(self, question: Question) -> np.ndarray:
         """One for each candidate, and one for "none of these" if the question allows that."""
-        scores = self.reader.score([case.question])[0].astype(np.float64)
-        return scores if case.question.allow_none else scores[:-1]
+        scores = self.reader.score([question])[0].astype(np.float64)
+        return scores if question.allow_none else scores[:-1]
 
     def answer(self, case: Case) -> Verdict:
         """The reader's likeliest candidate."""
-        verdict = Verdict.most_probable(np.exp(self.log_probabilities(case)), text_order(case), self.name)
+        verdict = Verdict.most_probable(
+            np.exp(self.log_probabilities(case.question)), text_order(case), self.name
+        )
         return verdict.because("the reader scored each candidate in the pronoun's place")

@@ -7,7 +7,7 @@ from difflib import SequenceMatcher
 from indexing.errors import InputError
 from resolver.results import Question, Span
 from resolver.syntax.constraints import POSSIBLE, agreement, binding_allows
-from resolver.syntax.mentions import Mention, describe, describe_span, extent, is_head
+from resolver.syntax.mentions import Mention, describe, describe_span, extent, is_head, named_span
 from resolver.syntax.parse import Parse
 from resolver.syntax.parser import parse_text, reparse
 
@@ -82,7 +82,10 @@ def case_of(question: Question, exclude: tuple[str, ...] = ()) -> Case:
 
 
 def case_among(parse: Parse, pronoun: Mention, candidates: list[Mention], named: list[Mention]) -> Case:
-    """The case of a pronoun in a document. `named` has the words for each candidate, which may be a pronoun."""
-    spans = tuple(parse.span(mention.first, mention.end) for mention in named)
+    """The case of a pronoun in a document.
+
+    `named` has the words for each candidate, which may be a pronoun.
+    """
+    spans = tuple(named_span(parse, mention) for mention in named)
     question = Question(parse.text, parse.starts[pronoun.head], parse.ends[pronoun.head], spans)
     return Case(question, parse, pronoun, [*candidates])

@@ -11,7 +11,7 @@ _DECORATION = r"\x00-\x08\x0e-\x1f\x7f\u2600-\u27bf\ud800-\udfff\U0001f000-\U000
 _MARKER = r"(?:[-*+•>]|\#{1,6}|\d{1,2}[.)])[ \t\u00a0]+"
 _UNTIDY = re.compile(
     rf"""(?P<gap>(?:^\ufeff?{_MARKER}|^\ufeff|[\s{_DECORATION}]|(?<![\w*])\*{{1,3}}(?=\w))
-                 (?:(?<=[\r\n]){_MARKER}|(?<=[\r\n])[ \t]+{_MARKER}|[\s{_DECORATION}{_INVISIBLE}]|\*{{1,3}}(?=\w))*)
+                 (?:(?<=[\r\n])[ \t]*{_MARKER}|[\s{_DECORATION}{_INVISIBLE}]|\*{{1,3}}(?=\w))*)
        |(?P<drop>[{_INVISIBLE}]+|(?<![\s*])\*{{1,3}}(?![\w*]))
        |(?P<double>``|''|[“”„«»])
        |(?P<single>[‘’ʼ])

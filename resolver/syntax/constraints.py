@@ -8,8 +8,8 @@ from resolver.syntax.words import THIRD_PERSON
 CLASHES, UNLIKELY, POSSIBLE, MATCHES = range(4)
 # After these, a plain pronoun may be the subject again: "She took the dog with her."
 _LOOSE_PREPOSITIONS = frozenset(
-    "about above across after against around before behind below beneath beside between in inside near on over "
-    "past round through toward towards under upon with within".split()
+    "about above across after against around before behind below beneath beside between in inside "
+    "near on over past round through toward towards under upon with within".split()
 )
 
 

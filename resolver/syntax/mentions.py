@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from resolver.results import Span
 from resolver.syntax import words
 from resolver.syntax.lexicon import is_common_word, look_up
 from resolver.syntax.parse import Parse
@@ -162,6 +163,12 @@ def describe_span(parse: Parse, start: int, end: int) -> Mention | None:
     return describe(parse, tokens.start, tokens.stop, parse.head_of(tokens)) if tokens else None
 
 
+def named_span(parse: Parse, mention: Mention) -> Span:
+    """A mention without its possessive ending."""
+    possessive = parse.tags[mention.end - 1] == "POS" and mention.end - 1 > mention.head
+    return parse.span(mention.first, mention.end - possessive)
+
+
 def is_head(parse: Parse, token: int) -> bool:
     """Whether a token heads a noun phrase."""
     tag, dep, word = parse.tags[token], parse.deps[token], parse.lower[token]
@@ -209,7 +216,9 @@ def extent(parse: Parse, head: int) -> tuple[int, int]:
 
 
 def mentions_in(parse: Parse, tokens: range) -> Iterator[Mention]:
-    """Every mention whose head is among `tokens`, in the order of the heads; a coordination before its parts."""
+    """Every mention whose head is among `tokens`, in the order of the heads; a coordination before its
+    parts.
+    """
     for head in tokens:
         if is_head(parse, head):
             first, end = extent(parse, head)

@@ -3,7 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -12,7 +12,7 @@ from resolver.results import Span
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
-_COLUMNS = ["ORTH", "LEMMA", "TAG", "DEP", "ENT_TYPE", "HEAD", "IDX", "LENGTH", "IS_SPACE"]
+_COLUMNS: list[int | str] = ["ORTH", "LEMMA", "TAG", "DEP", "ENT_TYPE", "HEAD", "IDX", "LENGTH", "IS_SPACE"]
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 
 
@@ -43,7 +43,7 @@ class Parse:
         return parse
 
     def _append(self, offset: int, doc: "Doc") -> None:
-        table = doc.to_array(_COLUMNS).reshape(-1, len(_COLUMNS))
+        table: Any = doc.to_array(_COLUMNS).reshape(-1, len(_COLUMNS))
         heads = (table[:, 5].astype(np.int64) + np.arange(len(table))).tolist()
         spaces = table[:, 8].tolist()
         first = len(self.words)
@@ -53,7 +53,7 @@ class Parse:
             heads = [place.get(heads[i], place.get(heads[heads[i]], place[i])) for i in kept]
             table = table[kept]
         columns = table.T.tolist()
-        name = doc.vocab.strings.__getitem__
+        name: Any = doc.vocab.strings.__getitem__
         words = [word if word.isascii() else word.translate(_STRAIGHT) for word in map(name, columns[0])]
         self.words += words
         self.lower += map(str.lower, words)
@@ -81,7 +81,9 @@ class Parse:
                 start = token + 1
 
     def swap_analysis(self, sentence: range, other: "Parse") -> "Parse":
-        """Take a sentence's tags and tree from a parse of it alone, and return the former ones in that form."""
+        """Take a sentence's tags and tree from a parse of it alone, and return the former ones in that
+        form.
+        """
         first, part = sentence.start, slice(sentence.start, sentence.stop)
         former = Parse("", lemmas=self.lemmas[part], tags=self.tags[part], deps=self.deps[part])
         former.heads = [head - first for head in self.heads[part]]

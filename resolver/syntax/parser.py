@@ -32,7 +32,9 @@ _LOCK = threading.RLock()
 
 
 def _import_spacy() -> Any:
-    """Import spaCy without torch, which it would load for nothing unless a transformer plug-in is installed."""
+    """Import spaCy without torch, which it would load for nothing unless a transformer plug-in is
+    installed.
+    """
     plugins = ("spacy_transformers", "spacy_curated_transformers", "spacy_experimental")
     hide = "torch" not in sys.modules and "thinc" not in sys.modules and not any(map(find_spec, plugins))
     if hide:
@@ -107,7 +109,8 @@ def _annotate(docs: list["Doc"], entities: bool) -> list["Doc"]:
             component.set_annotations(docs, component.predict(docs))
         for doc in docs:
             lemmas = [_lemma(word, tag) for word, tag in doc.to_array(["ORTH", "TAG"]).tolist()]
-            doc.from_array(["LEMMA"], np.array(lemmas, dtype=np.uint64))
+            column: Any = np.array(lemmas, dtype=np.uint64)
+            doc.from_array(["LEMMA"], column)
     return docs
 
 
@@ -143,7 +146,9 @@ def _has_subject(parse: Parse, verb: int) -> bool:
 
 
 def reparse(parse: Parse, nouns: list[int], is_better: Callable[[], bool]) -> None:
-    """Parse a sentence again with unmistakable nouns in place of these, and keep the result if it is better."""
+    """Parse a sentence again with unmistakable nouns in place of these, and keep the result if it is
+    better.
+    """
     sentence = parse.sentence(nouns[0])
     if len(sentence) > REPARSE_TOKENS:
         return

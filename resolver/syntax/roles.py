@@ -14,8 +14,9 @@ LEAST_SALIENT = 4
 
 # Verbs whose object, not their subject, is the understood subject of the infinitive after them.
 _OBJECT_CONTROL = frozenset(
-    "advise allow ask beg cause challenge command convince dare enable encourage expect force get help hire "
-    "instruct invite let make need order permit persuade pressure remind require teach tell urge want warn".split()
+    "advise allow ask beg cause challenge command convince dare enable encourage expect force get "
+    "help hire instruct invite let make need order permit persuade pressure remind require teach "
+    "tell urge want warn".split()
 )
 
 
@@ -66,6 +67,10 @@ def role(parse: Parse, token: int) -> Role:
         governor = predicate_of(parse, parse.heads[head])
         if parse.deps[governor] == "prep":
             governor = parse.heads[governor]
+        # Parsers hang "than Ann" or "for Ann" on the nearest noun, though it mostly belongs to that noun's
+        # verb.
+        if parse.lower[head] != "of" and parse.deps[governor] == "dobj":
+            governor = parse.heads[governor]
         relation = {"agent": "agent", "dative": "iobj"}.get(parse.deps[head], "pobj")
         return Role(governor, relation, parse.lower[head])
     if dep == "nsubj" and _is_small_clause(parse, head):
@@ -76,7 +81,7 @@ def role(parse: Parse, token: int) -> Role:
 
 
 def _is_small_clause(parse: Parse, verb: int) -> bool:
-    """Whether a clause is like "him happy" or "him (to) go", whose subject is the object of the verb above."""
+    """Whether a clause is like "him happy" or "him (to) go", whose subject is the higher verb's object."""
     if parse.deps[verb] != "ccomp" or parse.tags[verb] not in ("VB", "JJ", "VBG", "VBN"):
         return False
     return all(

@@ -39,15 +39,17 @@ TITLES = frozenset(
     "aunt uncle king queen prince princess father mother brother sister mister monsieur mademoiselle".split()
 )
 MASCULINE = frozenset(
-    "mr mister sir lord monsieur man boy guy gentleman lad fellow chap male father dad daddy papa son brother "
-    "uncle nephew husband boyfriend grandfather grandpa grandson stepfather stepson fiance fiancé groom "
-    "bridegroom widower bachelor king prince duke emperor baron earl monk schoolboy".split()
+    "mr mister sir lord monsieur man boy guy gentleman lad fellow chap male father dad daddy papa "
+    "son brother uncle nephew husband boyfriend grandfather grandpa grandson stepfather stepson "
+    "fiance fiancé groom bridegroom widower bachelor king prince duke emperor baron earl monk "
+    "schoolboy".split()
 )
 FEMININE = frozenset(
-    "mrs ms miss madam madame mademoiselle dame lady woman girl gal lass female mother mom mum mommy mummy "
-    "mama mamma daughter sister aunt niece wife girlfriend grandmother grandma granny granddaughter stepmother "
-    "stepdaughter fiancee fiancée bride widow maiden queen princess duchess empress baroness countess nun "
-    "goddess heroine mistress schoolgirl actress waitress hostess heiress".split()
+    "mrs ms miss madam madame mademoiselle dame lady woman girl gal lass female mother mom mum "
+    "mommy mummy mama mamma daughter sister aunt niece wife girlfriend grandmother grandma granny "
+    "granddaughter stepmother stepdaughter fiancee fiancée bride widow maiden queen princess "
+    "duchess empress baroness countess nun goddess heroine mistress schoolgirl actress waitress "
+    "hostess heiress".split()
 )
 SPEECH_VERBS = frozenset(
     "add admit announce answer ask beg begin call complain continue cry declare demand exclaim explain "
@@ -63,6 +65,14 @@ def _name_counts() -> dict[str, list[int]]:
 
 
 def feminine_share(name: str) -> float | None:
-    """How often "she" and not "he" follows a lower-cased first name in the corpus, or None if unknown."""
+    """How likely a lower-cased first name is to be a woman's, by the pronouns after it; None if it is
+    unknown.
+
+    "He" is the commoner pronoun, and the next pronoun is often someone else's, so the odds are shifted and
+    squared.
+    """
     counts = _name_counts().get(name)
-    return None if counts is None else (counts[1] + 1) / (sum(counts) + 2)
+    if counts is None:
+        return None
+    odds = ((1.5 * counts[1] + 1.5) / (counts[0] + 1.5)) ** 2
+    return odds / (1 + odds)

@@ -1,7 +1,8 @@
-"""Train the association network on a mined index's frames: resolver/data/association.npz."""
+"""Train the two models of the mined corpus: resolver/data/association.npz and selection.npz."""
 
 import argparse
 from collections import Counter
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -10,79 +11,114 @@ import torch
 from torch.nn import functional
 
 from indexing import Index
-from resolver.examples.association import forward, labels_of, vector_of
+from resolver.examples.association import event_logits, labels_of, place_vectors, vector_of
 from resolver.examples.frames import Actor, Frame
-from scripts.training.corpus import DATA, packed
-from scripts.training.counts import mined_frames
+from resolver.examples.mining import read_arguments
+from resolver.examples.vectors import vectors
+from scripts.training.corpus import frequent, packed, save
+from scripts.training.counts import mined_frames, mined_parts
 
-WIDTH, HIDDEN, BATCH, LEAST_LABEL_COUNT = 48, 96, 512, 25
-UNCONTESTED_WEIGHT = 0.3
+WIDTH, BATCH = 32, 1024
+UNCONTESTED_WEIGHT = 0.5
+Weights = dict[str, torch.Tensor]
+
+
+def _optimise(
+    weights: Weights, rows: int, epochs: int, loss_of: Callable[[torch.Tensor], torch.Tensor]
+) -> None:
+    optimiser = torch.optim.AdamW(
+        [w.requires_grad_() for w in weights.values()], weight_decay=0.05, fused=True
+    )
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 1e-2, epochs * -(-rows // BATCH), pct_start=0.1)
+    for _ in range(epochs):
+        for batch in torch.randperm(rows).split(BATCH):
+            optimiser.zero_grad()
+            loss_of(batch).backward()
+            optimiser.step()
+            schedule.step()
 
 
 def _kind(actor: Actor) -> str:
     return actor.head if actor.form == "pronoun" else f"{actor.form} {actor.being}"
 
 
-def train(frames: list[Frame], epochs: int = 4) -> dict[str, np.ndarray]:
+def train_events(frames: list[Frame], epochs: int = 3) -> dict[str, np.ndarray]:
     """Learn to tell each frame's antecedent from its rival.
 
     "I" is picked up more often than a noun, and a thing is seldom hungry. A separate term absorbs such facts
-    about the actors, and is thrown away, so that the network is left with what the predicates say.
+    about the actors, and is thrown away, so that the model is left with what the predicates say.
     """
     frames = [frame for frame in frames if frame.rival]
     rows = [[labels_of(f.relation, e, f.second) for e in (f.first, f.rival_event) if e] for f in frames]
-    seen = Counter(label for pair in rows for label in {*pair[0], *pair[1]})
-    names = sorted(label for label, count in seen.items() if count >= LEAST_LABEL_COUNT)
-    numbers = {label: number for number, label in enumerate(names, 1)}
+    numbers = frequent((label for pair in rows for label in {*pair[0], *pair[1]}), 25)
     labels = torch.tensor([[[numbers.get(label, 0) for label in row] for row in pair] for pair in rows])
     number_of_kind = cache(lambda _: number_of_kind.cache_info().currsize)
     kinds = torch.tensor([[number_of_kind(_kind(a)) for a in (f.antecedent, f.rival) if a] for f in frames])
     first = torch.from_numpy(np.array([vector_of(frame.first) for frame in frames], dtype=np.float16))
     second = torch.from_numpy(np.array([vector_of(frame.second) for frame in frames], dtype=np.float16))
     emphasis = torch.tensor([1.0 if frame.contested else UNCONTESTED_WEIGHT for frame in frames])
-    shapes = {
-        "labels": (len(names) + 1, WIDTH),
-        "first": (first.shape[1], WIDTH),
-        "second": (first.shape[1], WIDTH),
-    }
-    shapes |= dict.fromkeys(("both", "one", "two", "mode"), (WIDTH, HIDDEN)) | {"score": (HIDDEN,)}
+    is_mode = torch.tensor([False, *(not name.startswith(("first", "second")) for name in numbers)])
     weights = {
-        name: (torch.randn(shape) * (0.02 if name == "labels" else 0.15)) for name, shape in shapes.items()
+        "words": torch.zeros(len(numbers) + 1, WIDTH),
+        "modes": 0.1 * torch.randn(len(numbers) + 1, 3, WIDTH) * is_mode[:, None, None],
+        "first": 0.05 * torch.randn(first.shape[1], WIDTH),
+        "second": 0.05 * torch.randn(first.shape[1], WIDTH),
+        "actors": torch.zeros(int(kinds.max()) + 1, first.shape[1]),
     }
-    for number, name in enumerate(names, 1):
-        weights["labels"][number] *= 15 if name.startswith(("relation ", "roles ")) else 1
-    actors = torch.zeros(int(kinds.max()) + 1, first.shape[1] + 1)
-    parameters = [weight.requires_grad_() for weight in (*weights.values(), actors)]
-    optimiser = torch.optim.AdamW(parameters, weight_decay=0.1, fused=True)
-    steps = epochs * -(-len(frames) // BATCH)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 6e-3, steps, pct_start=0.1)
-    for epoch in range(epochs):
-        total = 0.0
-        for batch in torch.randperm(len(frames)).split(BATCH):
-            one, two = first[batch].float(), second[batch].float()
-            kept = torch.rand(len(batch), 1, labels.shape[2]) > torch.tensor(
-                [0.3, 0, 0, 0.3, 0, 0.3, *[0] * 5, 0.3]
-            )
-            logits = [forward(weights, side, one, two) for side in (labels[batch] * kept).unbind(1)]
-            lean = actors[kinds[batch, 0]] - actors[kinds[batch, 1]]
-            margin = logits[0] - logits[1] + 5 * lean[:, 0] + (lean[:, 1:] * two).sum(1)
-            loss = (functional.softplus(-margin) * emphasis[batch]).mean()
-            optimiser.zero_grad()
-            loss.backward()
-            optimiser.step()
-            schedule.step()
-            total += loss.item() * len(batch)
-        print(f"epoch {epoch + 1}: loss {total / len(frames):.4f}", flush=True)
-    return packed(weights, names)
+
+    def loss_of(batch: torch.Tensor) -> torch.Tensor:
+        one, two = (side[batch].float() for side in (first, second))
+        shown = torch.rand(len(batch), 1, labels.shape[2]) > torch.tensor([0.5, 0, 0.5, *[0] * 6])
+        right, wrong = (
+            sum(event_logits(weights, side, one, two)) for side in (labels[batch] * shown).unbind(1)
+        )
+        lean = ((weights["actors"][kinds[batch, 0]] - weights["actors"][kinds[batch, 1]]) * two).sum(1)
+        return (functional.softplus(wrong - right - lean) * emphasis[batch]).mean()
+
+    _optimise(weights, len(frames), epochs, loss_of)
+    del weights["actors"]
+    return packed(weights, list(numbers))
+
+
+def train_selection(arguments: Counter[str], epochs: int = 2) -> dict[str, np.ndarray]:
+    """Learn to pick each place's own noun from the other nouns of a batch."""
+    found = ((key.split(" ")[1:], count) for key, count in sorted(arguments.items()) if key.startswith("A "))
+    triples = [
+        t
+        for t, count in found
+        if len(t) == 3 and t[0].isalpha() and t[1] != "*"
+        for _ in range(round(count**0.5))
+    ]
+    numbers = frequent((f"{predicate} {side}" for _, predicate, side in triples), 100)
+    labels = torch.tensor([numbers.get(f"{predicate} {side}", 0) for _, predicate, side in triples])
+    words = {word: number for number, word in enumerate(sorted({word for t in triples for word in t[:2]}))}
+    table = torch.from_numpy(vectors(words))
+    rows = torch.tensor([[words[noun], words[predicate], side == "s"] for noun, predicate, side in triples])
+    weights = {name: 0.1 * torch.randn(table.shape[1], 2 * WIDTH) for name in ("noun", "subject", "object")}
+    weights["places"] = torch.zeros(len(numbers) + 1, 2 * WIDTH)
+
+    def loss_of(batch: torch.Tensor) -> torch.Tensor:
+        nouns, predicates, sides = rows[batch].unbind(1)
+        places = place_vectors(weights, labels[batch], table[predicates], sides[:, None])
+        nouns = table[nouns] @ weights["noun"]
+        logits = torch.cat([(places * nouns).sum(1, keepdim=True), places @ nouns[:64].T], 1)
+        return -logits.log_softmax(1)[:, 0].mean()
+
+    _optimise(weights, len(triples), epochs, loss_of)
+    return packed(weights, list(numbers))
 
 
 def main() -> None:
     """Train and save."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("index", type=Path, help="a mined index of ../shared/corpus")
+    index = Index.open(parser.parse_args().index)
     torch.manual_seed(0)
-    frames = [frame for _, frame in mined_frames(Index.open(parser.parse_args().index))]
-    np.savez_compressed(DATA / "association.npz", **train(frames))
+    save("association", train_events([frame for _, frame in mined_frames(index)]))
+    arguments: Counter[str] = Counter()
+    for part in mined_parts(index):
+        arguments.update(read_arguments(part))
+    save("selection", train_selection(arguments))
 
 
 if __name__ == "__main__":

@@ -1,7 +1,5 @@
 """Train the lecture's pair classifiers: resolver/data/classifier.npz."""
 
-from collections import Counter
-
 import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.linear_model import LogisticRegression
@@ -9,17 +7,17 @@ from sklearn.linear_model import LogisticRegression
 from resolver.discourse.pairs import OFFSETS, count_before
 from resolver.discourse.ranker import numbered
 from resolver.methods.classifier import LEXICAL, columns_of
-from scripts.training.corpus import DATA, as_bytes
+from scripts.training.corpus import as_bytes, frequent, save
 from scripts.training.document_data import DOCUMENTS, Example, examples
 
 
 def train(data: list[Example]) -> dict[str, np.ndarray]:
-    """As in Bengtson and Roth: a mention's nearest true antecedent is a yes, and each other entity's mention a no."""
+    """As in Bengtson and Roth: a mention's nearest true antecedent is a yes, and each other entity's
+    mention a no.
+    """
     data = [example for example in data if example.source in DOCUMENTS]
-    seen = Counter(label for example in data for row in example.labels for label in row[LEXICAL])
-    names = sorted(label for label, count in seen.items() if count >= 20)
-    numbers = {label: number for number, label in enumerate(names, 1)}
-    sizes = int(OFFSETS[-1]), len(names) + 1
+    numbers = frequent((label for example in data for row in example.labels for label in row[LEXICAL]), 20)
+    sizes = int(OFFSETS[-1]), len(numbers) + 1
     columns, targets = [], []
     for example in data:
         words = numbered([row[LEXICAL] for row in example.labels], numbers)
@@ -32,8 +30,8 @@ def train(data: list[Example]) -> dict[str, np.ndarray]:
     table = csr_matrix((np.ones(active.size, np.float32), active.ravel(), starts), shape)
     model = LogisticRegression(C=0.3, fit_intercept=False, max_iter=150).fit(table, np.concatenate(targets))
     weights = model.coef_[0].astype(np.float16)
-    return {"weights": weights, "names": as_bytes("\n".join(names)), "pair_values": np.array(sizes[0])}
+    return {"weights": weights, "names": as_bytes("\n".join(numbers)), "pair_values": np.array(sizes[0])}
 
 
 if __name__ == "__main__":
-    np.savez_compressed(DATA / "classifier.npz", **train(list(examples())))
+    save("classifier", train(list(examples())))

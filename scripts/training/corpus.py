@@ -1,7 +1,8 @@
 """What the training scripts share: where their data is, and how weights are stored."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -21,9 +22,20 @@ def corpus_lines() -> Iterator[str]:
             yield from json.loads(record)["text"].split("\n")
 
 
+def save(name: str, arrays: Mapping[str, Any]) -> None:
+    """Write `resolver/data/NAME.npz`."""
+    np.savez_compressed(DATA / f"{name}.npz", **arrays)
+
+
 def as_bytes(text: str) -> np.ndarray:
     """Text as an array that needs no pickle."""
     return np.frombuffer(text.encode(), dtype=np.uint8)
+
+
+def frequent(labels: Iterable[str], least: int) -> dict[str, int]:
+    """The labels seen at least this often, sorted, and numbered from 1."""
+    names = sorted(label for label, count in Counter(labels).items() if count >= least and "\n" not in label)
+    return {label: number for number, label in enumerate(names, 1)}
 
 
 def packed(weights: Mapping[str, Any], names: list[str]) -> dict[str, np.ndarray]:

@@ -1,4 +1,7 @@
-"""Pack a mined index's counts for shipping: resolver/data/counts.npz. It holds hashes and numbers, no sentences."""
+"""Pack a mined index's counts for shipping: resolver/data/counts.npz.
+
+It holds hashes and numbers, no sentences.
+"""
 
 import argparse
 import json
@@ -16,10 +19,18 @@ from resolver.examples.tables import Table, hashed, summed
 from scripts.training.corpus import DATA, as_bytes
 
 
+def mined_parts(index: Index) -> list[Path]:
+    """The files that mining wrote, one for each part of the index."""
+    return [
+        index.path / "derived" / "examples" / part / "output"
+        for part in index.manifest.derived["examples"]["parts"]
+    ]
+
+
 def mined_frames(index: Index) -> Iterator[tuple[int, Frame]]:
     """Every frame of a mined index, with its sentence's id."""
-    for part in index.manifest.derived["examples"]["parts"]:
-        yield from read_frames(index.path / "derived" / "examples" / part / "output")
+    for part in mined_parts(index):
+        yield from read_frames(part)
 
 
 def main() -> None:

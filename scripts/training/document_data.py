@@ -57,9 +57,11 @@ def _example(source: str, sheet: Sheet, corpus: Corpus, entities: np.ndarray, ta
     )
 
 
-def _from_document(source: str, document: Document, corpus: Corpus) -> Example:
-    parse = parse_text(document.text)
-    sheet = Sheet(parse, list(mentions_in(parse, range(len(parse)))))
+def gold_entities(document: Document, sheet: Sheet) -> np.ndarray:
+    """For each mention, the entity of the gold mention with its head and the most alike edges, or
+    `UNKNOWN`.
+    """
+    parse = sheet.parse
     by_head: dict[int, list[int]] = {}
     for number, mention in enumerate(sheet.mentions):
         by_head.setdefault(mention.head, []).append(number)
@@ -72,8 +74,16 @@ def _from_document(source: str, document: Document, corpus: Corpus) -> Example:
             ]
             if found and min(errors) < misfit[number := found[errors.index(min(errors))]]:
                 entities[number], misfit[number] = entity, min(errors)
+    return entities
+
+
+def _from_document(source: str, document: Document, corpus: Corpus) -> Example:
+    parse = parse_text(document.text)
+    sheet = Sheet(parse, list(mentions_in(parse, range(len(parse)))))
+    entities = gold_entities(document, sheet)
     annotated = entities != UNKNOWN
-    # LitBank marks only some kinds of entity, so its silence about a mention says nothing of that mention's links.
+    # LitBank marks only some kinds of entity, so its silence about a mention says nothing of that mention's
+    # links.
     example = _example(source, sheet, corpus, entities, annotated | (not document.marks_singletons))
     if document.marks_singletons:
         example.singleton = annotated.astype(int)

@@ -4,7 +4,6 @@ import argparse
 import hashlib
 import random
 import re
-from collections import Counter
 from functools import cache, partial
 from pathlib import Path
 
@@ -17,7 +16,7 @@ from resolver.discourse.pairs import OFFSETS
 from resolver.discourse.ranker import context_vectors, numbered, one_hot
 from resolver.reader.model import Reader
 from resolver.syntax.words import THIRD_PERSON
-from scripts.training.corpus import DATA, packed
+from scripts.training.corpus import frequent, packed, save
 from scripts.training.document_data import UNKNOWN, Example, examples
 
 MENTION, PAIR, MATCH = 96, 96, 48
@@ -42,7 +41,8 @@ def initial_weights(labels: int, width: int) -> dict[str, torch.Tensor]:
     """Small random weights. Sums of many embeddings start smaller still."""
     shapes = {
         "labels": (labels, MENTION), "vectors": (width, MENTION), "own_hidden": (MENTION, 64), "own": (64, 3),
-        "later": (MENTION, PAIR), "earlier": (MENTION, PAIR), "query": (MENTION, MATCH), "key": (MENTION, MATCH),
+        "later": (MENTION, PAIR), "earlier": (MENTION, PAIR),
+        "query": (MENTION, MATCH), "key": (MENTION, MATCH),
         "query_vectors": (width, MATCH), "key_vectors": (width, MATCH), "product": (MATCH, PAIR),
         "pair": (int(OFFSETS[-1]), PAIR), "pair_hidden": (PAIR, 48), "score": (48,),
     }  # fmt: skip
@@ -57,10 +57,10 @@ def loss_of(
     weights: dict[str, torch.Tensor], example: Example, labels: np.ndarray, dropout: float
 ) -> torch.Tensor:
     """The marginal log-likelihood of a true antecedent, plus the losses of the two classes of mention."""
-    kept = np.random.random(labels.shape) > 0.1
+    shown = np.random.random(labels.shape) > 0.1
     drop = lambda x: x * (torch.rand(x.shape) > dropout) / (1 - dropout)  # noqa: E731
     encoded = network.encode(
-        weights, torch.from_numpy(labels * kept), torch.from_numpy(example.vectors).float(), drop
+        weights, torch.from_numpy(labels * shown), torch.from_numpy(example.vectors).float(), drop
     )
     rows, columns = (torch.from_numpy(side) for side in example.pairs[:2])
     logits = network.score_pairs(weights, encoded, rows, columns, torch.from_numpy(one_hot(example.pairs)))
@@ -72,6 +72,14 @@ def loss_of(
     third = torch.tensor([mention.family in THIRD_PERSON for mention in example.sheet.mentions])
     emphasis = torch.from_numpy(example.taught) * torch.where(third, PRONOUN_WEIGHT, 1.0)
     loss = ((total.log() - torch.where(true > 0, true, 1.0).log()) * emphasis).sum()
+    # A chain of pronouns goes wrong from its first error on, so each also learns which noun phrase it
+    # stands for.
+    named = torch.from_numpy(example.sheet["family"][example.pairs.columns] == 0)
+    total, true = (
+        torch.zeros(len(own)).index_add(0, rows[kept], odds[kept]) for kept in (named, named & right)
+    )
+    found = third & (true > 0)
+    loss = loss + (total[found].log() - true[found].log()).sum()
     for column, targets in ((network.EXPLETIVE, example.expletive), (network.SINGLETON, example.singleton)):
         known = torch.from_numpy(targets != UNKNOWN)
         wanted = torch.from_numpy(targets)[known].float()
@@ -84,13 +92,13 @@ def loss_of(
 
 def train(data: list[Example], epochs: int, dropout: float) -> dict[str, np.ndarray]:
     """The weights, with the names of the labels."""
-    seen = Counter(label for example in data for row in example.labels for label in row)
-    names = sorted(label for label, count in seen.items() if count >= LEAST_LABEL_COUNT and "\n" not in label)
-    numbers = {label: number for number, label in enumerate(names, 1)}
+    numbers = frequent(
+        (label for example in data for row in example.labels for label in row), LEAST_LABEL_COUNT
+    )
     prepared = [(example, numbered(example.labels, numbers)) for example in data]
     long = [[item] for item in prepared if item[0].source in ("ontogum", "litbank")]
     short = [item for item in prepared if item[0].source not in ("ontogum", "litbank")]
-    weights = initial_weights(len(names) + 1, data[0].vectors.shape[1])
+    weights = initial_weights(len(numbers) + 1, data[0].vectors.shape[1])
     optimiser = torch.optim.AdamW(weights.values(), weight_decay=0.1, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, epochs * len(long), pct_start=0.1)
     for epoch in range(epochs):
@@ -107,7 +115,7 @@ def train(data: list[Example], epochs: int, dropout: float) -> dict[str, np.ndar
             schedule.step()
             total += loss.item()
         print(f"epoch {epoch + 1}: loss {total:,.0f}", flush=True)
-    return packed(weights, names)
+    return packed(weights, list(numbers))
 
 
 def add_context(data: list[Example], folder: Path) -> dict[str, np.ndarray]:
@@ -135,7 +143,7 @@ def main() -> None:
     data = list(examples())
     scaling = add_context(data, arguments.context) if arguments.context else {}
     arrays = train(data, arguments.epochs, 0.3) | scaling
-    np.savez_compressed(DATA / ("documents-context.npz" if arguments.context else "documents.npz"), **arrays)
+    save(("documents-context" if arguments.context else "documents"), arrays)
 
 
 if __name__ == "__main__":

@@ -6,19 +6,19 @@ import random
 from collections.abc import Iterator
 from pathlib import Path
 
+from indexing import Index
 from resolver import Resolver
 from resolver.examples.frames import Actor, Frame, frames_in
 from resolver.syntax.lexicon import third_singular
 from resolver.syntax.mentions import Mention, mentions_in
 from resolver.syntax.parse import Parse
 from resolver.syntax.parser import parse_sentences
-from indexing import Index
 from scripts.training.counts import mined_frames
 from scripts.training.rankers import training_items
 
 NAMES = {
-    "he": "Adam Brian Carl Dennis Eric Frank George Henry Ian Jason Kevin Luke Martin Neil Oscar Peter".split(),
-    "she": "Alice Beth Carol Diana Emma Fiona Grace Helen Irene Julia Karen Laura Megan Nora Olivia Paula".split(),
+    "he": "Adam Brian Carl Dennis Eric Frank George Henry Ian Jason Kevin Luke Martin Neil".split(),
+    "she": "Alice Beth Carol Diana Emma Fiona Grace Helen Irene Julia Karen Laura Megan Nora".split(),
 }
 RELATIONS = ("cause", "contrast", "concession", "result", "after")
 
@@ -40,7 +40,9 @@ def _is(parse: Parse, mention: Mention, actor: Actor, family: str = "") -> bool:
 
 
 def hidden(parse: Parse, frame: Frame, chance: random.Random) -> dict[str, object] | None:
-    """The sentence with both actors renamed to one gender, so that agreement no longer gives the answer away."""
+    """The sentence with both actors renamed to one gender, so that agreement no longer gives the answer
+    away.
+    """
     pronoun = chance.choice(list(NAMES))
     names = chance.sample(NAMES[pronoun], 2)
     words = [parse.text[start:end] for start, end in zip(parse.starts, parse.ends, strict=True)]

@@ -18,7 +18,7 @@ LEAST = 3
 
 def _names_something_else(word: str) -> bool:
     entry = look_up(word, "n")
-    return not entry.common and entry.category not in ("", "person")
+    return not entry.common and entry.category in ("location", "time", "group", "communication", "object")
 
 
 def main() -> None:

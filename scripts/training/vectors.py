@@ -1,44 +1,30 @@
 """Learn a static vector and a polarity for each common lemma: resolver/data/vectors.npz.
 
 The vectors are a truncated SVD of positive pointwise mutual information (Levy and Goldberg 2014). Polarity is
-a logistic regression on them, fitted to the seed words below and their WordNet synonyms.
+a kernel regression on them, fitted to the words of polarity_seeds.txt.
 """
 
 import re
 from array import array
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
-from sklearn.linear_model import LogisticRegression
+from sklearn.kernel_ridge import KernelRidge
 from sklearn.utils.extmath import randomized_svd
 
 from resolver.syntax import wordnet
 from resolver.syntax.lexicon import is_common_word, look_up
 from scripts.training.corpus import DATA, as_bytes, corpus_lines
 
-WORDS, CONTEXTS, WIDTH, WINDOW = 20_000, 6_000, 112, 3
-GOOD = """able accept achieve admire adore amazing appreciate approve attractive beautiful benefit best better
-brave brilliant calm capable careful celebrate charming cheer clean clever comfort competent confident
-congratulate correct cute delicious delight dependable diligent earn efficient elegant encourage enjoy
-excellent experienced fair faithful famous fast fix friendly fun funny generous gentle gift glad good graceful
-grateful great handsome happy healthy help helpful hero honest honor hug impress improve innocent inspire
-intelligent kind kiss knowledgeable like love lovely loyal lucky nice outstanding patient perfect please
-pleasant polite popular powerful praise promote prosper protect proud qualified reliable rescue respect reward
-rich safe satisfy save skilled skillful smart smile strong succeed success successful superior support sweet
-talented thank thoughtful triumph trust useful valuable victory warm wealthy welcome win wise wonderful"""
-BAD = """abuse accuse afraid angry annoy arrest arrogant attack awful bad betray blame boring break broken bully
-careless cheat clumsy complain corrupt coward crash crime criticize cruel damage dangerous defeat despise destroy
-die dirty disappoint disgust dishonest dislike drunk dumb embarrass evil fail failure fear foolish forget
-fraud furious greedy guilty harass harm hate helpless horrible hurt idiot ignore ill incompetent inferior injure
-insult jealous kill late lazy liar lie lonely lose loser loud mad mess miserable mistake mock murder nasty
-neglect noisy offend pain poor punch punish reject rob rotten rude ruin sad scare scold selfish sick slow smelly
-steal stink stupid sue suffer terrible threaten tired trouble ugly unfair unhappy upset useless violent weak
-worse worst wrong yell"""
+WORDS, TOPICS, NEIGHBOURS, WIDTH = 20_000, 4_000, 1_500, 144
+ADJECTIVES = frozenset("tired bored boring interested interesting excited experienced qualified".split())
+NEUTRAL_AMONG = 1_200
 
 
 def lemma_of(word: str) -> str:
     """The lemma that a word most likely has: as a verb, unless it is an adjective or noun as it stands."""
-    if look_up(word, "a").category == "all" and not word.endswith(("ed", "ing")):
+    if word in ADJECTIVES or (look_up(word, "a").category == "all" and not word.endswith(("ed", "ing"))):
         return word
     forms = wordnet.reader()._morphy(word, "v") or wordnet.reader()._morphy(word, "n") or [word]
     forms = [form for form in forms if f"{form}e" not in forms or word == form]
@@ -67,40 +53,49 @@ def read_corpus() -> tuple[list[str], dict[str, int], np.ndarray]:
         if lemma in place and word not in place and is_common_word(word)
     }
     tokens = np.array([place.get(lemma, -1) for lemma in lemmas], dtype=np.int32)[tokens]
-    tokens = tokens[tokens >= 0]
-    share = np.bincount(tokens) / len(tokens)
-    keep = np.random.default_rng(0).random(len(tokens), dtype=np.float32) < np.sqrt(5e-4 / share)[tokens]
-    return vocabulary, aliases, tokens[keep]
+    return vocabulary, aliases, tokens[tokens >= 0]
+
+
+def _information(tokens: np.ndarray, offsets: tuple[int, ...], contexts: int) -> np.ndarray:
+    """Positive pointwise mutual information of each word with the commonest words at these offsets."""
+    counts = np.zeros(WORDS * contexts, dtype=np.float32)
+    for offset in offsets:
+        context = np.roll(tokens, -offset)
+        np.add.at(counts, (tokens * contexts + context)[context < contexts], np.float32(1))
+    matrix = counts.reshape(WORDS, contexts)
+    columns = matrix.sum(0) ** 0.75
+    matrix /= matrix.sum(1, keepdims=True) + 1
+    matrix /= columns / columns.sum()
+    return np.log(np.maximum(matrix, 1, out=matrix), out=matrix)
 
 
 def factorise(tokens: np.ndarray) -> np.ndarray:
-    """Unit vectors from the words' neighbours."""
-    counts = np.zeros(WORDS * CONTEXTS, dtype=np.float32)
-    for gap in range(1, WINDOW + 1):
-        for word, context in ((tokens[gap:], tokens[:-gap]), (tokens[:-gap], tokens[gap:])):
-            pairs = (word * CONTEXTS + context)[context < CONTEXTS]
-            np.add.at(counts, pairs, np.float32(1 / gap**0.5))
-    matrix = counts.reshape(WORDS, CONTEXTS)
-    columns = matrix.sum(0) ** 0.75
-    matrix /= matrix.sum(1, keepdims=True)
-    matrix /= columns / columns.sum()
-    np.log(np.maximum(matrix, 1, out=matrix), out=matrix)
-    left, values, _ = randomized_svd(matrix, WIDTH, n_iter=3, random_state=0)
-    vectors = left * values**0.5
-    vectors -= vectors.mean(0)
-    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+    """Unit vectors. Neighbours by position show a word's use, and nearby content words its topic."""
+    share = np.bincount(tokens) / len(tokens)
+    content = tokens[
+        np.random.default_rng(0).random(len(tokens), dtype=np.float32) < np.sqrt(1e-4 / share)[tokens]
+    ]
+    blocks = [_information(tokens, (offset,), NEIGHBOURS) for offset in (-2, -1, 1, 2)]
+    matrix = np.hstack([*blocks, _information(content, (-3, -2, -1, 1, 2, 3), TOPICS)])
+    matrix /= np.linalg.norm(matrix, axis=1, keepdims=True) + 1e-6
+    left, values, _ = randomized_svd(matrix, WIDTH + 1, n_iter=3, random_state=0)
+    # The first direction is little but frequency.
+    vectors = (left * values**0.3)[:, 1:]
+    return vectors / (np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9)
 
 
-def polarity(vocabulary: list[str], vectors: np.ndarray) -> np.ndarray:
-    """From -1 (bad) to 1 (good)."""
-    place = {lemma: number for number, lemma in enumerate(vocabulary)}
-    seeds = {word: int(words is GOOD) for words in (GOOD, BAD) for word in words.split() if word in place}
-    similar = {other: label for word, label in seeds.items() for other in look_up(word, "a").synonyms[:3]}
-    labels = {word: label for word, label in (similar | seeds).items() if word in place}
-    model = LogisticRegression(C=3, fit_intercept=False, class_weight="balanced")
-    model.fit(vectors[[place[word] for word in labels]], list(labels.values()))
-    scores = 2 * model.predict_proba(vectors)[:, 1] - 1
-    scores[[place[word] for word in seeds]] = [2 * label - 1 for label in seeds.values()]
+def polarity(numbers: dict[str, int], vectors: np.ndarray) -> np.ndarray:
+    """From -1 (bad) to 1 (good). Common words that are no seed count as neutral."""
+    lines = map(
+        str.split, Path(__file__).with_name("polarity_seeds.txt").read_text(encoding="utf-8").splitlines()
+    )
+    seeds = {word: 1.0 if sign == "+" else -1.0 for sign, *words in lines if sign != "#" for word in words}
+    known = dict.fromkeys(range(NEUTRAL_AMONG), 0.0) | {
+        numbers[w]: v for w, v in seeds.items() if w in numbers
+    }
+    model = KernelRidge(kernel="rbf", gamma=1.0, alpha=0.5).fit(vectors[list(known)], list(known.values()))
+    scores = np.clip(1.3 * model.predict(vectors), -1, 1)
+    scores[list(known)] = list(known.values())
     return scores
 
 
@@ -113,7 +108,7 @@ def main() -> None:
         words=as_bytes(" ".join([*vocabulary, *aliases])),
         numbers=np.array([*range(len(vocabulary)), *aliases.values()], dtype=np.int16),
         vectors=np.round(vectors * 127).astype(np.int8),
-        polarity=polarity(vocabulary, vectors).astype(np.float16),
+        polarity=polarity({w: n for n, w in enumerate(vocabulary)} | aliases, vectors).astype(np.float16),
     )
 
 

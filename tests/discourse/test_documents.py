@@ -1,0 +1,119 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from resolver import Resolver
+
+REWRITTEN = {
+    "Tobias mislaid his keys.": "Tobias mislaid Tobias's keys.",
+    "The sailors mended their nets.": "The sailors mended the sailors' nets.",
+    "The children lost their ball.": "The children lost the children's ball.",
+    "Nadia limped, so the guard helped her to her seat.": (
+        "Nadia limped, so the guard helped Nadia to Nadia's seat."
+    ),
+    "Owen bought a lamp. It flickers.": "Owen bought a lamp. The lamp flickers.",
+    "Owen rang twice. He's waiting, and he'll ring again.": (
+        "Owen rang twice. Owen is waiting, and Owen will ring again."
+    ),
+    "Owen can’t pay. He’s lost his purse.": "Owen can’t pay. Owen has lost Owen’s purse.",
+    "The committee met on Friday. They want a vote and are ready.": (
+        "The committee met on Friday. The committee wants a vote and is ready."
+    ),
+    "A woman who sold old maps in the square waved. She was smiling.": (
+        "A woman who sold old maps in the square waved. The woman was smiling."
+    ),
+    "Greta burned herself, so she stopped.": "Greta burned herself, so Greta stopped.",
+    "After he washed the van, Duncan made tea.": "After Duncan washed the van, Duncan made tea.",
+    "Lena and Omar hired a tandem. They rode all day.": (
+        "Lena and Omar hired a tandem. Lena and Omar rode all day."
+    ),
+    "Lena phoned Omar at noon. Later they split a pizza.": (
+        "Lena phoned Omar at noon. Later Lena and Omar split a pizza."
+    ),
+    "met rachel at the gym, she seemed happy": "met rachel at the gym, rachel seemed happy",
+    "Adebayo locked the gate. He was shivering.": "Adebayo locked the gate. Adebayo was shivering.",
+    "Brightloom sells looms. Last year it doubled its staff.": (
+        "Brightloom sells looms. Last year Brightloom doubled Brightloom's staff."
+    ),
+    "🎈 Hazel won!\r\n\r\nShe  cried.\r\n": "🎈 Hazel won!\r\n\r\nHazel  cried.\r\n",
+    "* **Victor** sweeps, and he locks up\n* **Paula** cooks, then she rests\n": (
+        "* **Victor** sweeps, and Victor locks up\n* **Paula** cooks, then Paula rests\n"
+    ),
+}
+UNCHANGED = [
+    "",
+    "Fold the dough twice.",
+    "He left at dawn. His coat was damp.",
+    "The barn stood empty. It was hailing, and it was too dark to work.",
+    "The report is long. It is important to read slowly.",
+    "Every pilot checks his fuel.",
+]
+
+
+@pytest.fixture(scope="module", params=["hybrid", "evidence"])
+def resolver(request):
+    return Resolver(request.param)
+
+
+@pytest.mark.parametrize("text", [*REWRITTEN, *UNCHANGED])
+def test_resolved_text(resolver, text):
+    assert resolver.resolve(text).resolved == REWRITTEN.get(text, text)
+
+
+@pytest.mark.parametrize("text", ['"I lost the map," said Clara.', 'Clara whispered, "I lost the map."'])
+def test_i_in_a_quotation_is_the_speaker(resolver, text):
+    assert resolver.resolve(text).pronouns[0].antecedents[0].text == "Clara"
+
+
+def test_you_in_a_quotation_is_the_listener(resolver):
+    assert (
+        resolver.resolve('Clara told Simon, "You lost the map."').pronouns[0].antecedents[0].text == "Simon"
+    )
+
+
+def test_singular_they(resolver):
+    assert (
+        resolver.resolve("Someone left their scarf on the bus.").pronouns[0].antecedents[0].text == "Someone"
+    )
+
+
+def test_a_doubtful_pronoun_stays():
+    text = "Ann met Sue and she smiled."
+    assert Resolver("evidence", replace_confidence=0.99).resolve(text).resolved == text
+
+
+PIECES = "Ann Tom the dogs he she it they her his that said saw and because".split()
+PIECES += [",", ".", '"', "'", "'s", "\n\n", "**", "é", "🎉", "\ud800", "(", "-"]
+
+
+@settings(max_examples=150)
+@given(
+    st.lists(st.sampled_from(PIECES), max_size=25),
+    st.sampled_from(["evidence", "centering", "classifier", "sieve"]),
+)
+def test_any_text_gives_spans_that_slice_and_disjoint_clusters(pieces, method):
+    text = " ".join(pieces)
+    result = Resolver(method).resolve(text)
+    members = [span for cluster in result.clusters for span in cluster]
+    for span in [*members, *result.pronouns, *(span for p in result.pronouns for span in p.antecedents)]:
+        assert text[span.start : span.end] == span.text
+    assert len(members) == len(set(members))
+    assert all(0 <= pronoun.confidence <= 1 for pronoun in result.pronouns)
+
+
+def _holds(result, case):
+    found = {(pronoun.start, pronoun.end): pronoun.antecedents for pronoun in result.pronouns}
+    for expected in case["expect"]:
+        spans, heads = found.get(tuple(expected["pronoun"]), ()), expected["refers_to"]
+        covers = [[span.start <= start and end <= span.end for span in spans] for start, end in heads]
+        if not all(map(any, covers)) or not all(map(any, zip(*covers, strict=True))) or (spans and not heads):
+            return False
+    return result.resolved == case.get("resolved", result.resolved)
+
+
+def test_the_shared_cases(resolver, shared):
+    cases = map(json.loads, (shared / "cases" / "documents.jsonl").read_text(encoding="utf-8").splitlines())
+    failed = [case["id"] for case in cases if not _holds(resolver.resolve(case["text"]), case)]
+    assert len(failed) <= 1, failed
