@@ -37,9 +37,6 @@ def _precedents(heading: str, style: str, found: list[Evidence]) -> Iterator[Lin
 
 def _explanation(text: str, pronoun: Pronoun) -> Iterator[Line]:
     yield f"  {_context(text, pronoun)}", _DIM
-    query = pronoun.trace.get("query")
-    if query and not any(query in reason for reason in pronoun.reasons):
-        yield f"  Query: {query}", ""
     for reason in pronoun.reasons:
         yield f"  {reason}", ""
     if pronoun.candidates:

@@ -11,9 +11,9 @@ from scripts.benchmarks.resolve_soak import misplaced
 STORY = "Mia sold a piano. She regretted the sale."
 RESOLVED = "Mia sold a piano. Mia regretted the sale."
 QUESTION = {
-    "text": "Mia thanked Tom because he helped.",
-    "pronoun": [24, 26],
-    "candidates": [[0, 3], [12, 15]],
+    "text": "The twins thanked Tom because he helped.",
+    "pronoun": [30, 32],
+    "candidates": [[0, 9], [18, 21]],
 }
 
 
@@ -48,7 +48,7 @@ def test_records_keep_their_order_and_fields(resolve):
     ]
     first, second, empty = resolve("--format", "json", stdin=lines(*records)).json_lines()
     assert (first["id"], first["year"], second["id"], second["tags"]) == ("a", 1900, 2, {"é": [1.5, None]})
-    assert first["pronouns"][0]["antecedents"] == [{"start": 12, "end": 15, "text": "Tom"}]
+    assert first["pronouns"][0]["antecedents"] == [{"start": 18, "end": 21, "text": "Tom"}]
     assert (second["resolved"], second["clusters"]) == (RESOLVED, [[[0, 3], [18, 21]]])
     assert (empty["pronouns"], empty["resolved"]) == ([], "")
 
@@ -57,13 +57,13 @@ def test_records_keep_their_order_and_fields(resolve):
     "question",
     [
         ["--pronoun", "he"],
-        ["--pronoun", "he", "--candidates", "Mia", "Tom"],
-        ["--pronoun", "24:26", "--candidates", "0:3", "12:15"],
-        ["--pronoun", "[24, 26]", "--candidates", "Mia, Tom"],
+        ["--pronoun", "he", "--candidates", "twins", "Tom"],
+        ["--pronoun", "30:32", "--candidates", "0:9", "18:21"],
+        ["--pronoun", "[30, 32]", "--candidates", "twins, Tom"],
     ],
 )
 def test_options_name_one_pronoun_and_its_candidates(resolve, question):
-    text = "Mia thanked Tom because he helped her."
+    text = "The twins thanked Tom because he helped them."
     (answer,) = resolve(text, "--format", "json", *question).json_lines()
     assert links(answer) == [("he", ["Tom"])]
 

@@ -103,4 +103,4 @@ def test_doctor_says_what_to_do_about_each_fault(precedent_process, empty_home):
 
 
 def test_resolve_before_setup_says_to_run_it(precedent_process, empty_home):
-    assert "precedent setup" in precedent_process("resolve", "Mia left. She ran.").refusal(status=1)
+    assert "precedent setup" in precedent_process("resolve", "Mia left. She ran.").refusal()
