@@ -29,19 +29,17 @@ def main(argv: Sequence[str] | None = None) -> None:
     """Resolve the story, choose a pronoun on its page, and save what the browser shows."""
     options = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     add_resolver(options)
-    options.add_argument("--pronoun", type=int, help="from 0 (default: the one with the most precedents)")
+    options.add_argument("--pronoun", type=int, default=10, help="the one to choose, from 0 (default: 10)")
     options.add_argument("--output", type=Path, default=ROOT / "docs" / "images" / "report.png")
     arguments = options.parse_args(argv)
     resolution = make_resolver(arguments).resolve(STORY)
-    counts = [len(pronoun.evidence) for pronoun in resolution.pronouns]
-    chosen = counts.index(max(counts)) if arguments.pronoun is None else arguments.pronoun
     with tempfile.TemporaryDirectory() as folder, browser.start() as window:
         page = Path(folder) / "report.html"
         with page.open("w", encoding="utf-8") as stream:
             write_resolutions([("bakery.txt", resolution)], stream)
-        browser.set_screen(window, 1200, 720, 1.5)
+        browser.set_screen(window, 1200, 640, 1.5)
         window.get(page.as_uri())
-        window.find_elements("css selector", ".text button")[chosen].click()
+        window.find_elements("css selector", ".text button")[arguments.pronoun].click()
         arguments.output.parent.mkdir(parents=True, exist_ok=True)
         arguments.output.write_bytes(window.get_screenshot_as_png())
     print(resolution)

@@ -99,7 +99,7 @@ def test_documents_and_gap_with_either_kind_of_mentions(precedent, files, mentio
     documents = report["documents"]
     assert (documents["documents"], documents["pronouns"]["accuracy"]["total"]) == (2, 5)
     assert documents["pronouns"]["accuracy"]["count"] > 0 and documents["coreference"]["conll"] > 0
-    assert documents["expletives"]["gold"] == 1 and report["questions"]["gap"]["overall"]["matched"] > 0
+    assert documents["expletives"]["gold"] == 1 and report["questions"]["gap"]["overall"]["gold"] == 2
     if mentions == "given":
         assert documents["coreference"]["mentions"]["precision"] == 1
 
