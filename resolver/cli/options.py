@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NoReturn, TypeAlias
 
+from indexing import Index
 from indexing.errors import InputError
 from resolver.api import Resolver
 from resolver.cli.output import STARTER_NOTICE, warn
@@ -130,4 +131,14 @@ def make_resolver(arguments: argparse.Namespace) -> Resolver:
     )
     if resolver.uses_starter_index:
         warn(STARTER_NOTICE)
+    if resolver.method in ("evidence", "hybrid"):
+        _warn_if_unmined(resolver.index_path)
     return resolver
+
+
+def _warn_if_unmined(path: Path) -> None:
+    from resolver.install.starter import is_mined
+
+    with Index.open(path) as index:
+        if not is_mined(index):
+            warn(f"precedents are missing until you run `precedent index mine --index {path}`")
