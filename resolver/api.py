@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from resolver.syntax.mentions import Mention
     from resolver.syntax.parse import Parse
 
-REPLACE_CONFIDENCE = 0.6
+REPLACE_CONFIDENCE = 0.8
 # The parser, the lexicon and their caches are shared by every resolver of a process.
 _LOCK = threading.RLock()
 

@@ -83,7 +83,8 @@ def _in_document(reading: Reading, number: int, decision: Decision, anchor: Anch
         Scored(named_span(parse, mentions[(option.anchor.mentions or [option.nearest])[0]]), score)
         for option, score in zip(decision.options, verdict.scores, strict=False)
     ]
-    scored = sorted((entry for entry in scored if entry.score >= 0.005), key=lambda entry: -entry.score)
+    scored.sort(key=lambda entry: -entry.score)
+    scored[2:] = [entry for entry in scored[2:] if entry.score >= 0.005]
     antecedents = (
         [decision.clause] if decision.clause else [named_span(parse, mentions[n]) for n in anchor.mentions]
     )

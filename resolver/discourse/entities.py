@@ -71,6 +71,10 @@ class Entities:
             return False
         if mention.family not in THIRD_PERSON or mention.case != "plain":
             return True
+        # "She asked Susan" is not about Susan asking.
+        theme = self.parse.child(mention.role.predicate, "dobj") if mention.role.relation == "nsubj" else None
+        if theme is not None and self.parse.lower[theme] in entity.names:
+            return False
         beside = entity.by_sentence.get(self.parse.sentence_of[mention.head], ())[-20:]
         return all(binding_allows(self.parse, mention, self.mentions[other]) for other in beside)
 

@@ -13,6 +13,7 @@ from resolver.syntax.words import THIRD_PERSON
 
 SPLIT_CONFIDENCE = 0.6
 CLAUSE_CONFIDENCE = 0.5
+LISTENER_CONFIDENCE = 0.8
 _NEGLIGIBLE = 0.01
 
 
@@ -38,7 +39,12 @@ class Reading:
         """The entities that a mention may refer to, nearest first."""
         links = self.ranking.antecedents[number]
         if self.sheet.mentions[number].family not in THIRD_PERSON:
-            links = [link for link in links if link[1] > _NEGLIGIBLE]
+            related = self.sheet["speaker"][number], self.sheet["partner"][number]
+            links = [
+                link
+                for link in links
+                if link[1] > _NEGLIGIBLE or self.sheet.mentions[link[0]].head in related
+            ]
         return self.entities.options(number, links)
 
 
@@ -70,6 +76,13 @@ def _decide(reading: Reading, number: int, choose: Choose) -> Decision:
         verdict = Verdict([], None, "grammar", max(expletive, 0.5), "expletive")
         return Decision(verdict.because("this construction's subject or object refers to nothing"))
     options = reading.options(number)
+    addressed = [
+        mention.family == "you" and reading.sheet["head"][o.nearest] == reading.sheet["speaker"][number]
+        for o in options
+    ]
+    if any(addressed):
+        verdict = Verdict(list(map(float, addressed)), addressed.index(True), "grammar", LISTENER_CONFIDENCE)
+        return Decision(verdict.because("the quotation is addressed to this person"), options)
     best = max((option.probability for option in options), default=0.0)
     if clause := special.clause_antecedent(parse, mention, best):
         verdict = Verdict([], None, "grammar", CLAUSE_CONFIDENCE, "clause")
@@ -94,6 +107,8 @@ def link(
             options, verdict = decision.options, decision.verdict
         elif options := reading.options(number):
             verdict = choose_for_noun(reading, number, options)
+            if (other := special.apposed(reading.entities, number, options)) is not None:
+                reading.entities.merge(reading.entities.of[number], options[other].entity)
         else:
             continue
         if verdict.choice is not None:

@@ -113,7 +113,7 @@ class Sheet:
             quotation,
             listener(parse, speaker) if mention.family == "you" else speaker,
             code(parse.lower[speaker] if speaker >= 0 else ""),
-            code(mention.family or parse.lemmas[head].replace(".", "")),
+            code(mention.family or (name[-1] if name else parse.lemmas[head]).replace(".", "")),
             code(
                 " ".join(
                     parse.lower[mention.first + (parse.tags[mention.first] == "DT") : min(last, head + 9)]

@@ -10,6 +10,8 @@ from resolver.discourse.mention_features import FAMILIES, FORMS, Sheet
 from resolver.examples import keys
 from resolver.examples.corpus import Corpus
 from resolver.syntax.constraints import CLASHES, POSSIBLE, binding_allows
+from resolver.syntax.mentions import Mention, conjuncts
+from resolver.syntax.parse import Parse
 from resolver.syntax.roles import clause_of, subject_of
 from resolver.syntax.words import THIRD_PERSON
 
@@ -53,6 +55,11 @@ def _anticipated(sheet: Sheet, number: int, by_head: dict[int, int]) -> int | No
     return None
 
 
+def _is_conjunct(parse: Parse, mention: Mention) -> bool:
+    joined = parse.deps[mention.head] == "conj" or len(conjuncts(parse, mention.head)) > 1
+    return joined and mention.form != "coordination"
+
+
 def _choose(sheet: Sheet) -> list[list[int]]:
     parse, mentions = sheet.parse, sheet.mentions
     by_head = {mention.head: number for number, mention in reversed(list(enumerate(mentions)))}
@@ -84,6 +91,11 @@ def _choose(sheet: Sheet) -> list[list[int]]:
             found.update(window[:NOUN_WINDOW], alike if mention.being != "thing" else ())
             if mention.being == "person":
                 found.update(people[-FAR:])
+        if parse.lower[mention.first] in ("a", "an", "another") and mention.form == "noun":
+            # An indefinite phrase brings in a new entity, unless it describes one.
+            found = {other for other in found if mentions[other].head == sheet["partner"][number]}
+        if mention.family == "they":
+            found = {o for o in found if mentions[o].plural or not _is_conjunct(parse, mentions[o])}
         found = {other for other in found if mentions[other].head != mention.head}
         chosen.append(sorted(found, key=lambda other: (other < number, -other)))
         for word in set(names[number]):

@@ -6,10 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 from resolver.discourse import network
-from resolver.discourse.mention_features import Sheet
+from resolver.discourse.mention_features import FAMILIES, Sheet
 from resolver.discourse.pairs import OFFSETS, Pairs, pairs_of
 from resolver.examples.corpus import Corpus
 from resolver.examples.vectors import vectors
+from resolver.syntax.constraints import objection
 from resolver.syntax.parser import one_thread
 from resolver.weights import label_numbers, load_arrays
 
@@ -80,6 +81,12 @@ def rank(sheet: Sheet, corpus: Corpus, embed: Embed | None = None) -> Ranking:
     dense = word_vectors(sheet)
     if embed:
         dense = np.hstack([dense, (context_vectors(sheet, embed) - weights["mean"]) / weights["scale"]])
+    # The training texts are often careless of a first name's gender, so the ranker alone respects it too
+    # little.
+    objections = np.zeros((len(sheet), len(FAMILIES)), dtype=np.float32)
+    objections[:, 1:3] = [
+        [objection(family, m) if m.form == "name" else 0 for family in FAMILIES[1:3]] for m in sheet.mentions
+    ]
     with one_thread():
         blocks = [
             network.encode(weights, labels[n : n + 2000], dense[n : n + 2000])
@@ -92,6 +99,7 @@ def rank(sheet: Sheet, corpus: Corpus, embed: Embed | None = None) -> Ranking:
         def scored() -> Iterator[tuple[Pairs, np.ndarray]]:
             for pairs in pairs_of(sheet, corpus):
                 logits = network.score_pairs(weights, encoded, pairs.rows, pairs.columns, one_hot(pairs))
+                logits -= 0.6 * objections[pairs.columns, sheet["family"][pairs.rows]]
                 odds = np.exp(np.clip(logits - own[pairs.rows, network.NO_ANTECEDENT], -30, 30))
                 np.add.at(totals, pairs.rows, odds)
                 yield pairs, odds / totals[pairs.rows]

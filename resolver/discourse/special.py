@@ -1,4 +1,6 @@
-"""Pronouns without a single noun phrase behind them: expletives, clauses and split antecedents."""
+"""Links that rules make, as the training corpora do not: expletives, clauses, split antecedents,
+apposition.
+"""
 
 from resolver.discourse.entities import Entities, Option
 from resolver.examples.events import predicate_lemma
@@ -9,7 +11,7 @@ from resolver.syntax.mentions import Mention
 from resolver.syntax.parse import Parse
 from resolver.syntax.roles import clause_of
 
-_CERTAIN_CUES = frozenset({"weather", "cleft", "raising"})
+_CERTAIN_CUES = frozenset({"weather", "setting", "cleft", "raising"})
 # What is said of a statement or an event, and seldom of a thing.
 _OF_STATEMENTS = frozenset(
     "accident coincidence false happen lie mistake occur relief shock surprise true turn_out untrue".split()
@@ -70,3 +72,19 @@ def split_antecedent(entities: Entities, number: int, options: list[Option]) -> 
     together = any(other.role.category == "subject" for other in people.values())
     free = all(binding_allows(parse, pronoun, other) for other in people.values())
     return tuple(sorted(people)) if 2 <= len(people) <= 3 and together and free else ()
+
+
+def apposed(entities: Entities, number: int, options: list[Option]) -> int | None:
+    """The place of the noun that a person's name stands beside: "her son" in "her son Daniel"."""
+    parse, name = entities.parse, entities.mentions[number]
+    if name.form != "name" or name.being != "person" or parse.deps[name.head] != "appos":
+        return None
+    for place, option in enumerate(options):
+        noun = entities.mentions[option.nearest]
+        if noun.head == parse.heads[name.head] and (noun.form, noun.being, noun.plural) == (
+            "noun",
+            "person",
+            False,
+        ):
+            return place
+    return None

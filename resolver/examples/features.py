@@ -16,6 +16,7 @@ from resolver.syntax.lexicon import look_up
 from resolver.syntax.mentions import Mention
 
 Features = dict[str, float]
+_DIMENSIONS = [str(number) for number in range(256)]
 _OPPOSING = frozenset({"contrast", "concession"})
 
 
@@ -30,6 +31,12 @@ class Described:
     def precedents(self) -> Precedents:
         """The mined frames for each candidate."""
         return Precedents(self.corpus, self.case, self.situation)
+
+    @cached_property
+    def after(self) -> range:
+        """The tokens from the pronoun to the end of its sentence, up to twenty."""
+        pronoun = self.case.pronoun.head
+        return range(pronoun + 1, self.case.parse.sentence(pronoun).stop)[:20]
 
     def each(self, describe: Callable[[Mention, Event], Features]) -> list[Features]:
         """One function's features for every candidate that is in the text."""
@@ -86,9 +93,7 @@ def _surface(it: Described) -> list[Features]:
 
 def _lexical(it: Described) -> list[Features]:
     parse, second = it.case.parse, it.situation.second
-    after = parse.lemmas[
-        it.case.pronoun.head + 1 : min(it.case.pronoun.head + 8, parse.sentence(it.case.pronoun.head).stop)
-    ]
+    after = [parse.lemmas[token] for token in it.after[:7]]
     opposing = it.situation.relation in _OPPOSING
 
     def describe(_: Mention, first: Event) -> Features:
@@ -154,6 +159,21 @@ def _selection(it: Described) -> list[Features]:
     return it.each(describe)
 
 
+def _vectors(it: Described) -> list[Features]:
+    """What follows the pronoun, as a vector that speaks for the subject, and how alike the predicates are."""
+    parse, second = it.case.parse, it.situation.second
+    sign = (-1 if it.situation.relation in _OPPOSING else 1) * (-1 if second.negated else 1)
+    content = [parse.lemmas[token] for token in it.after if parse.tags[token][:2] in ("NN", "VB", "JJ")]
+    predicate = vectors([second.lemma])[0]
+    dimensions = dict(zip(_DIMENSIONS, (sign * (centroid(content) + predicate)).tolist(), strict=False))
+
+    def describe(_: Mention, first: Event) -> Features:
+        likeness = 2 * float(vectors([first.lemma])[0] @ predicate) * sign * (-1 if first.negated else 1)
+        return {f"likeness {first.side} {second.side}": likeness, **(dimensions if first.side == "s" else {})}
+
+    return it.each(describe)
+
+
 def _frames(it: Described) -> list[Features]:
     return [
         dict(zip((level.name for level in LEVELS), row, strict=True)) for row in it.precedents.lift().tolist()
@@ -176,6 +196,7 @@ GROUPS: dict[str, Callable[[Described], list[Features]]] = {
     "surface": _surface,
     "lexical": _lexical,
     "polarity": _polarity,
+    "vectors": _vectors,
     "selection": _selection,
     "chains": _chains,
     "frames": _frames,

@@ -167,6 +167,9 @@ def _joined(parse: Parse, role: Role, opener: Mention, link: Link) -> bool:
     whether = parse.deps[second] == "ccomp" or parse.lemmas[first] in ("ask", "wonder", "know", "see", "sure")
     if (word == "since" and (perfect or before == "ever")) or (word == "if" and whether) or before == "as":
         return False
+    # In "..., but when I left, ..." the clause belongs to what follows.
+    if not link.fronted and word in SUBORDINATING and before in ("and", "but", "that"):
+        return False
     if parse.deps[second] == parse.deps[above[-1]] == "ROOT":
         return link.relation in ("result", "contrast", "sequence")
     if link.fronted or (

@@ -19,7 +19,7 @@ from resolver.syntax.mentions import Mention, mentions_in
 from resolver.syntax.parse import Parse
 from resolver.syntax.parser import parse_sentences
 
-VERSION = 2
+VERSION = 3
 # An example's value is its rank, then its sentence's id, so that the smallest values are the best quotes.
 ID_BITS = 48
 

@@ -64,10 +64,14 @@ class _Chooser:
         for other in range(number, numbers.stop):
             found = options if other == number else reading.options(other)
             if mentions[other].family in THIRD_PERSON and len(choices) < MOST_PRONOUNS:
-                fit = {option.entity for option in _agreeing(reading, other, found)}
-                choices[other] = [e for e in previous.forward if isinstance(e, Entity) and e in fit][
-                    :MOST_READINGS_EACH
+                fit = {
+                    o.entity: agreement(mentions[other].family, mentions[o.nearest])
+                    for o in _agreeing(reading, other, found)
+                }
+                centers = [
+                    entity for entity in previous.forward if isinstance(entity, Entity) and entity in fit
                 ]
+                choices[other] = sorted(centers, key=lambda entity: -fit[entity])[:MOST_READINGS_EACH]
             elif likely := [option.entity for option in found if option.probability > 0.5]:
                 entity_of[other] = likely[0]
         choices = {other: entities for other, entities in choices.items() if entities}

@@ -16,6 +16,7 @@ from resolver.weights import label_numbers, load_arrays
 
 # Of the labels of a mention: the pronoun or the kind of phrase, and the head noun.
 LEXICAL = slice(0, 2)
+DESCRIPTION = 0.9
 PRONOUN_THRESHOLD, NOUN_THRESHOLD = 0.1, 0.5
 
 
@@ -28,6 +29,14 @@ def columns_of(sheet: Sheet, pairs: Pairs, words: np.ndarray, pair_values: int, 
         [pairs.features, pair_values + words[pairs.rows], pair_values + labels + words[pairs.columns]]
     )
     return active + (sheet["family"][pairs.rows, None] > 0) * (pair_values + 2 * labels)
+
+
+def _described(sheet: Sheet, pairs: Pairs) -> np.ndarray:
+    """The lecture links an appositive or a predicate noun to what it describes; the training corpora do
+    not.
+    """
+    definite = sheet["determiner"][pairs.rows] < 3
+    return DESCRIPTION * definite * (sheet["partner"][pairs.rows] == sheet["head"][pairs.columns])
 
 
 class Classifier(Method):
@@ -47,7 +56,13 @@ class Classifier(Method):
         words = numbered([sheet.labels(number)[LEXICAL] for number in range(len(sheet))], numbers)
         sizes = int(arrays["pair_values"]), len(numbers) + 1
         scored = (
-            (pairs, sigmoid(arrays["weights"][columns_of(sheet, pairs, words, *sizes)].sum(1)))
+            (
+                pairs,
+                np.maximum(
+                    sigmoid(arrays["weights"][columns_of(sheet, pairs, words, *sizes)].sum(1)),
+                    _described(sheet, pairs),
+                ),
+            )
             for pairs in pairs_of(sheet, self.corpus)
         )
         return super().rank(sheet)._replace(antecedents=by_mention(len(sheet), scored))

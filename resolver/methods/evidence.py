@@ -11,17 +11,19 @@ from resolver.examples.features import Described, Features
 from resolver.methods.base import Method, case_for, salience, text_order
 from resolver.methods.linear import contributions, logits_of, weights_of
 from resolver.syntax.cases import Case
-from resolver.syntax.constraints import CLASHES, UNLIKELY
+from resolver.syntax.constraints import POSSIBLE, agreement, objection
 from resolver.weights import softmax
 
-GROUPS = ("grammar", "lexical", "polarity", "selection", "frames", "association")
+GROUPS = ("grammar", "lexical", "polarity", "vectors", "selection", "frames", "association")
 MOST_RIVALS = 3
 SHORT_TOKENS = 50
-CONSTRAINT_PENALTY = 4.0
+SHORT_CLOSE_CALL = 0.005
+BINDING_OBJECTION = 6.0
 _SOURCES = {
     "grammar": "agreement and role",
     "lexical": "the words of the two clauses",
     "polarity": "the polarity of the two clauses",
+    "vectors": "the meaning of what follows the pronoun",
     "selection": "what the corpus says of such nouns",
     "association": "a model of all mined frames",
 }
@@ -47,7 +49,7 @@ class EvidenceMethod(Method):
 
     name = "evidence"
     # In a document, a rival is looked into if the ranker gives it this share of the favourite's probability.
-    close_call = 0.1
+    close_call = 0.15
 
     def precedent_opinion(self, case: Case) -> Opinions:
         """The opinion of the ranker on precedents."""
@@ -63,9 +65,6 @@ class EvidenceMethod(Method):
         size = len(case.candidates) + case.question.allow_none
         sources = {
             "precedents": np.append(found.by_source["precedents"], -np.log(len(case.candidates))),
-            "agreement": -np.array(
-                [*(case.agreement(mention) == UNLIKELY for mention in case.candidates), 0.0]
-            ),
             "none": np.arange(len(case.candidates) + 1) == len(case.candidates),
         }
         if regime_of(case) == "passage":
@@ -82,8 +81,13 @@ class EvidenceMethod(Method):
     def weighted(self, opinions: Opinions, regime: str) -> dict[str, np.ndarray]:
         """Each source's part in the logits."""
         weights = weights_of("combination")
+        # In a short text the sources count as they do for a question. Salience is still the document's.
+        short = regime == "document" and len(opinions.described.case.parse) <= SHORT_TOKENS
+        regimes = {
+            name: "sentence" if short and name != "salience" else regime for name in opinions.by_source
+        }
         return {
-            name: weights[f"{self.name} {regime} {name}"] * values
+            name: weights[f"{self.name} {regimes[name]} {name}"] * values
             for name, values in opinions.by_source.items()
         }
 
@@ -126,13 +130,16 @@ class EvidenceMethod(Method):
         """The favourite and its close rivals, if they were all mentioned in this sentence or the last."""
         if verdict.choice is None:
             return []
-        sentences = reading.sheet["sentence"]
+        mentions, sentences = reading.sheet.mentions, reading.sheet["sentence"]
+        # A short text costs little, and gives the ranker little to go on.
+        close = self.close_call if len(reading.sheet.parse) > SHORT_TOKENS else SHORT_CLOSE_CALL
         near = [
             place
             for place, option in enumerate(options)
-            if verdict.scores[place] >= self.close_call * verdict.confidence
+            if verdict.scores[place] >= close * verdict.confidence
             and sentences[number] - sentences[option.nearest] <= 1
             and option.anchor.mentions
+            and agreement(mentions[number].family, mentions[option.nearest]) >= POSSIBLE
         ]
         return (
             sorted(near, key=lambda place: -verdict.scores[place])[:MOST_RIVALS]
@@ -195,15 +202,19 @@ class EvidenceMethod(Method):
 
 def regime_of(case: Case) -> str:
     """Which weights apply to a question. A sentence or two hold no discourse to make an entity salient."""
-    return "passage" if len(case.parse) > SHORT_TOKENS or case.question.allow_none else "sentence"
+    if len(case.parse) > SHORT_TOKENS or case.question.allow_none:
+        return "passage"
+    return "blank" if case.question.pronoun == "_" else "sentence"
 
 
 def constraint_logits(case: Case) -> np.ndarray:
-    """A penalty for each candidate that agreement or binding rules out.
-
-    The parse can err, so it is finite.
-    """
-    out = [
-        case.agreement(mention) == CLASHES or not case.binding_allows(mention) for mention in case.candidates
-    ]
-    return -CONSTRAINT_PENALTY * np.array([*out, *[False] * case.question.allow_none]) * (not all(out))
+    """What agreement and binding hold against each candidate. The parse can err, so it is finite."""
+    family = case.pronoun.family
+    against = np.array(
+        [
+            (objection(family, mention) if mention and family else 0.0)
+            + BINDING_OBJECTION * (not case.binding_allows(mention))
+            for mention in case.candidates
+        ]
+    )
+    return np.append(against.min() - against, [0.0] * case.question.allow_none)

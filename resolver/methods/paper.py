@@ -79,4 +79,4 @@ class Paper(Method):
             return verdict.because("the examples tie")
         verdict.choice = scores.index(max(scores))
         verdict.confidence = max(scores) / (sum(scores) + 1)
-        return verdict.because(f"{len(verdict.evidence)} analogies from {len(hits)} hits")
+        return verdict.because(f"hits: {len(hits)}; analogies: {len(verdict.evidence)}")

@@ -7,8 +7,10 @@ import numpy as np
 
 from resolver.discourse.verdicts import Verdict
 from resolver.methods.base import Method, text_order
+from resolver.methods.linear import weights_of
 from resolver.results import Question
 from resolver.syntax.cases import Case
+from resolver.weights import softmax
 
 if TYPE_CHECKING:
     from resolver.reader.model import Reader
@@ -34,7 +36,8 @@ class ReaderMethod(Method):
 
     def answer(self, case: Case) -> Verdict:
         """The reader's likeliest candidate."""
+        weight = weights_of("combination")["reader any reader"]  # The raw probabilities are overconfident.
         verdict = Verdict.most_probable(
-            np.exp(self.log_probabilities(case.question)), text_order(case), self.name
+            softmax(self.log_probabilities(case.question) * weight), text_order(case), self.name
         )
         return verdict.because("the reader scored each candidate in the pronoun's place")

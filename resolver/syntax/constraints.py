@@ -16,7 +16,7 @@ _LOOSE_PREPOSITIONS = frozenset(
 def _gender_agreement(family: str, mention: Mention) -> int:
     if mention.gender:
         return MATCHES if mention.gender == family else CLASHES
-    if mention.being == "person" and mention.feminine is not None:
+    if mention.being in ("person", "unknown") and mention.feminine is not None:
         share = mention.feminine if family == "she" else 1 - mention.feminine
         return MATCHES if share > 0.65 else UNLIKELY if share < 0.25 else POSSIBLE
     if mention.being == "person":
@@ -50,14 +50,34 @@ def agreement(family: str, mention: Mention) -> int:
     if family != "it":
         return _gender_agreement(family, mention)
     if mention.being == "person":
-        return CLASHES if mention.gender else UNLIKELY
+        return CLASHES if mention.gender or abs((mention.feminine or 0.5) - 0.5) > 0.4 else UNLIKELY
     return POSSIBLE if mention.being == "unknown" else MATCHES
+
+
+def objection(family: str, mention: Mention) -> float:
+    """The log-odds against a link that agrees badly.
+
+    Gender is seldom wrong, but the kind of being often is.
+    """
+    level = agreement(family, mention)
+    if level >= POSSIBLE:
+        return 0.0
+    if mention.gender or mention.family:
+        return 10.0
+    clear_name = mention.being == "person" and abs((mention.feminine or 0.5) - 0.5) > 0.38
+    number = mention.form == "noun" and (mention.plural or (family == "they" and mention.being == "person"))
+    if (clear_name and family in ("he", "she")) or number:
+        return 6.0
+    return 1.5 if level == CLASHES or clear_name else 0.5
 
 
 def binder(parse: Parse, pronoun: Mention) -> int | None:
     """The head of the subject that a reflexive in this place would refer to."""
-    if parse.deps[pronoun.head] in ("appos", "npadvmod") and parse.tags[parse.heads[pronoun.head]][0] in "NP":
-        return parse.heads[pronoun.head]
+    beside = parse.heads[pronoun.head]
+    emphatic = parse.deps[pronoun.head] in ("appos", "npadvmod") and parse.tags[beside][0] in "NP"
+    # In "baked the loaves herself" the parser hangs the reflexive on the object.
+    if emphatic and parse.deps[beside] != "dobj":
+        return beside
     verb = verb_of(parse, pronoun.role.predicate)
     subject = subject_of(parse, verb if parse.tags[verb].startswith("V") else clause_of(parse, pronoun.head))
     return None if subject == pronoun.head else subject

@@ -41,18 +41,19 @@ def expletive_cue(parse: Parse, token: int) -> str:
     inner = parse.child(verb, "xcomp")
     complement = parse.child(verb, "acomp", "attr")
     words = {parse.lemmas[word] for word in (verb, inner) if word is not None}
+    words.update([] if complement is None else [parse.lower[complement].removesuffix("ing")])
     if words & _WEATHER_VERBS and parse.child(verb, "dobj") is None:
         return "weather"
     if complement is not None and lemma in ("be", "get", "grow"):
         if parse.lower[complement] in _WEATHER:
             return "weather"
         if parse.tags[complement][0] == "N" and look_up(parse.lemmas[complement], "n").category == "time":
-            return "time"
+            return "setting" if "since" in parse.lower[complement + 1 : complement + 2] else "time"
         if parse.lower[complement] in _AMBIENT:
-            return "time" if _has_clause(parse, verb, complement) else "ambient"
+            timely = parse.lower[complement] in ("dark", "early", "late")
+            return "setting" if timely and _has_clause(parse, verb, complement) else "ambient"
         focus = parse.tags[complement] in ("PRP", "NNP")
-        clause = parse.child(complement, "relcl") or parse.child(verb, "ccomp", "relcl")
-        if focus and clause and parse.lower[parse.left_edge(clause)] in ("that", "who", "whom", "which"):
+        if focus and {"that", "who", "whom"} & set(parse.lower[complement + 1 : complement + 2]):
             return "cleft"
     if lemma in _RAISING:
         comparison = {"like", "as"} & set(parse.lower[verb + 1 : verb + 2]) and parse.child(verb, "advcl")

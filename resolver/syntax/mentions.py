@@ -59,18 +59,16 @@ def _is_personal_pronoun(parse: Parse, token: int) -> bool:
 
 
 def _is_name(parse: Parse, head: int) -> bool:
-    word = parse.lower[head]
-    if parse.tags[head].startswith("NNP"):
+    """The tagger misses names that open a sentence or are written in lower case."""
+    word, tag = parse.lower[head], parse.tags[head]
+    if tag.startswith("NNP"):
         return True
-    if parse.child(head, "det", "poss") is not None or parse.tags[head] == "NNS":
+    if parse.child(head, "det", "poss") is not None or tag in ("NNS", "DT", "CD") or not word.isalpha():
         return False
-    unusual = (
-        word.isalpha() and word not in words.INDEFINITE_PEOPLE and not is_common_word(parse.lemmas[head])
-    )
-    return (
-        unusual
-        and (words.feminine_share(word) is not None or parse.words[head].istitle())
-        and "thing" not in word
+    capital, known = parse.words[head].istitle(), words.feminine_share(word) is not None
+    indefinite = word in words.INDEFINITE_PEOPLE or word.endswith("thing")
+    return (capital and known) or (
+        (capital or known) and not indefinite and not is_common_word(parse.lemmas[head])
     )
 
 
@@ -78,17 +76,26 @@ def _gender(word: str) -> str:
     return "he" if word in words.MASCULINE else "she" if word in words.FEMININE else ""
 
 
+def _is_office(word: str) -> bool:
+    entry = look_up(word, "n")
+    return entry.common and entry.person >= 0.5 and words.feminine_share(word) is None
+
+
 def _describe_name(parse: Parse, mention: Mention) -> None:
     parts = [parse.lower[token].rstrip(".") for token in name_tokens(parse, mention.head)]
     entity_type = parse.entity_types[mention.head]
     titled = parts[0] in words.TITLES or (len(parts) == 1 and bool(_gender(parts[0])))
-    given = next((part for part in parts if part not in words.TITLES), parts[-1])
+    given = next((part for part in parts if part not in words.TITLES and not _is_office(part)), parts[-1])
     if not titled or len(parts) > 2:
         mention.feminine = words.feminine_share(given)
     if titled:
         mention.gender, mention.being = _gender(parts[0]), "person"
     elif len(parts) == 1 and mention.feminine is not None and parse.child(mention.head, "det") is None:
-        mention.being = "person"
+        # "Ford" and "Hope" are first names too.
+        doubtful = entity_type not in ("", "PERSON") or (
+            not entity_type and parse.tags[mention.head] != "NNP"
+        )
+        mention.being = "unknown" if doubtful else "person"
     elif entity_type:
         mention.being = _ENTITY_KINDS.get(entity_type, "thing")
     elif mention.feminine is not None or look_up(parts[-1], "n").person > 0.5:
@@ -101,7 +108,7 @@ def _describe_noun(parse: Parse, mention: Mention) -> None:
     mention.gender = _gender(lemma)
     if mention.gender or lemma in words.INDEFINITE_PEOPLE or lemma == "people" or entry.person >= 0.5:
         mention.being = "person"
-    elif entry.group >= 0.4:
+    elif entry.group >= 0.25 or entry.category == "group":
         mention.being = "group"
     elif entry.category == "animal":
         mention.being = "animal"
@@ -183,6 +190,8 @@ def is_head(parse: Parse, token: int) -> bool:
         return False
     if tag in ("DT", "CD"):
         return word not in ("a", "the", "no")
+    if parse.words[token].istitle() and words.feminine_share(word) is not None:
+        return True
     return parse.child(token, "det") is not None or (tag in ("JJ", "FW", "XX", "ADD") and dep != "attr")
 
 

@@ -16,6 +16,7 @@ import numpy as np
 from indexing.errors import PrecedentError
 from resolver.home import home
 from resolver.syntax.cleaning import Cleaned, clean
+from resolver.syntax.lexicon import look_up
 from resolver.syntax.parse import Parse
 
 if TYPE_CHECKING:
@@ -141,6 +142,19 @@ def _annotate_pieces(
         yield from zip(batch, _annotate(list(batch.values()), entities), strict=True)
 
 
+def _is_lost_verb(parse: Parse, token: int) -> bool:
+    """Whether a present verb seems to have been read as part of a noun: "Paper beats rock", "Pat cooks,
+    and".
+    """
+    tag, dep = parse.tags[token], parse.deps[token]
+    if tag not in ("VBZ", "NNS") or not parse.tags[token - 1].startswith("NN"):
+        return False
+    if tag == "VBZ":
+        return dep in ("compound", "nmod")
+    opens = parse.sentence(token).start == token - 1 and parse.deps[token - 1] == "compound"
+    return opens and dep not in ("nsubj", "nsubjpass") and look_up(parse.lemmas[token], "v").common
+
+
 def _has_subject(parse: Parse, verb: int) -> bool:
     return parse.child(verb, "nsubj") is not None
 
@@ -174,9 +188,8 @@ def parse_text(text: str) -> Parse:
     with _LOCK:
         docs = ((offset, load().make_doc(piece)) for offset, piece in _pieces(cleaned))
         parse = Parse.of_docs(text, _annotate_pieces(docs))
-    for token, tag in enumerate(parse.tags):
-        # The tagger saw a verb where the parser saw a long noun: "Paper beats rock".
-        if tag == "VBZ" and parse.deps[token] in ("compound", "nmod") and parse.tags[token - 1][:2] == "NN":
+    for token in range(1, len(parse)):
+        if _is_lost_verb(parse, token):
             reparse(parse, [token - 1], partial(_has_subject, parse, token))
     parse.starts = cleaned.starts[parse.starts].tolist()
     parse.ends = cleaned.ends[[end - 1 for end in parse.ends]].tolist()

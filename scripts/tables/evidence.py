@@ -27,8 +27,8 @@ from scripts.tables.common import ROOT, parser, publish
 from scripts.training.counts import mined_frames
 from scripts.training.rankers import accuracy, described, fit, out_of_fold, training_items
 
-# Polarity is learned from the corpus too.
-CORPUS_GROUPS = ("polarity", "selection", "frames", "association")
+# Polarity and the vectors are learned from the corpus too.
+CORPUS_GROUPS = ("polarity", "vectors", "selection", "frames", "association")
 SHARES = (10, 30, 100)
 
 

@@ -38,11 +38,15 @@ def _optimise(
             schedule.step()
 
 
+def _dropout(*shape: int) -> torch.Tensor:
+    return (torch.rand(shape) > 0.15) / 0.85
+
+
 def _kind(actor: Actor) -> str:
     return actor.head if actor.form == "pronoun" else f"{actor.form} {actor.being}"
 
 
-def train_events(frames: list[Frame], epochs: int = 3) -> dict[str, np.ndarray]:
+def train_events(frames: list[Frame], epochs: int = 4) -> dict[str, np.ndarray]:
     """Learn to tell each frame's antecedent from its rival.
 
     "I" is picked up more often than a noun, and a thing is seldom hungry. A separate term absorbs such facts
@@ -67,7 +71,7 @@ def train_events(frames: list[Frame], epochs: int = 3) -> dict[str, np.ndarray]:
     }
 
     def loss_of(batch: torch.Tensor) -> torch.Tensor:
-        one, two = (side[batch].float() for side in (first, second))
+        one, two = (side[batch].float() * _dropout(len(batch), first.shape[1]) for side in (first, second))
         shown = torch.rand(len(batch), 1, labels.shape[2]) > torch.tensor([0.5, 0, 0.5, *[0] * 6])
         right, wrong = (
             sum(event_logits(weights, side, one, two)) for side in (labels[batch] * shown).unbind(1)

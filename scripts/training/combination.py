@@ -37,11 +37,9 @@ Sample = tuple[str, dict[str, np.ndarray], np.ndarray, np.ndarray]
 
 
 def question_samples(method: EvidenceMethod) -> Iterator[Sample]:
-    """WinoGrande has blanks for pronouns, and the ranker on precedents is at chance there: only hybrid uses
-    it.
-    """
-    for source, items in held_out().items():
-        for item in items if source != "winogrande" or isinstance(method, Hybrid) else ():
+    """DPR gives the weights for a sentence, WinoGrande for a blank, and GAP for a passage."""
+    for items in held_out().values():
+        for item in items:
             case = case_of(item.question)
             opinions, offset = method.opinions(case), constraint_logits(case)
             right = np.arange(len(offset)) == (len(offset) - 1 if item.answer is None else item.answer)
@@ -101,6 +99,13 @@ def main() -> None:
         by_regime = defaultdict(list)
         for sample in (*question_samples(method), *document_samples(method)):
             by_regime[sample[0]].append(sample)
+        if kind is Hybrid:
+            questions = by_regime["sentence"] + by_regime["passage"]
+            alone = [
+                (name, {"reader": sources["reader"]}, 0 * offset, right)
+                for name, sources, offset, right in questions
+            ]
+            weights["reader any reader"] = fitted(alone)["reader"]
         for regime, samples in by_regime.items():
             found = fitted(samples)
             print(method.name, regime, len(samples), found, flush=True)

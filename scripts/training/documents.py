@@ -135,14 +135,13 @@ def main() -> None:
     parser.add_argument(
         "--context", type=Path, metavar="CACHE", help="add the reader's vectors, kept in this folder"
     )
-    parser.add_argument("--epochs", type=int, default=8)
     arguments = parser.parse_args()
     random.seed(0)
     np.random.seed(0)
     torch.manual_seed(0)
     data = list(examples())
     scaling = add_context(data, arguments.context) if arguments.context else {}
-    arrays = train(data, arguments.epochs, 0.3) | scaling
+    arrays = (train(data, 4, 0.4) if arguments.context else train(data, 3, 0.3)) | scaling
     save(("documents-context" if arguments.context else "documents"), arrays)
 
 

@@ -24,7 +24,7 @@ RANKERS = {
     Surface.name: Surface.groups,
     MentionRanker.name: MentionRanker.groups,
 }
-STRENGTH = 0.05
+STRENGTH = 0.1
 Rows = list[list[Features]]
 
 

@@ -41,11 +41,9 @@ def test_hybrid_never_credits_a_precedent_with_the_readers_answer(small_index):
     assert "the precedents shown did not decide it" in answer.reasons
 
 
-@pytest.mark.parametrize(
-    ("ending", "answer"), [("was too heavy", "The anvil"), ("was too flimsy", "the shelf")]
-)
+@pytest.mark.parametrize(("ending", "answer"), [("was starving", "The fox"), ("looked tasty", "the rabbit")])
 def test_hybrid_tells_twins_apart_in_raw_text(ending, answer):
-    (pronoun,) = Resolver().resolve(f"The anvil broke the shelf because it {ending}.").pronouns
+    (pronoun,) = Resolver().resolve(f"The fox chased the rabbit because it {ending}.").pronouns
     assert pronoun.antecedents[0].text == answer
 
 
@@ -55,6 +53,13 @@ def test_agreement_comes_first(method):
         "The king thanked the queen because he had helped.", "he", ["The king", "the queen"]
     )
     assert answer.antecedents[0].text == "The king"
+
+
+@pytest.mark.parametrize("method", ["evidence", "hybrid"])
+@pytest.mark.parametrize("candidates", [None, ["Susan", "Peter"]])
+def test_a_clear_first_name_counts(method, candidates):
+    answer = Resolver(method).resolve_pronoun("Susan met Peter before he left.", "he", candidates)
+    assert answer.antecedents[0].text == "Peter"
 
 
 def test_a_low_confidence_abstains():
