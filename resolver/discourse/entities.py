@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from resolver.syntax.constraints import binding_allows
-from resolver.syntax.mentions import Mention, name_tokens
+from resolver.syntax.mentions import Mention, is_office, name_tokens
 from resolver.syntax.parse import Parse
 from resolver.syntax.words import FEMININE, MASCULINE, THIRD_PERSON, TITLES
 
@@ -47,7 +47,7 @@ UNANCHORED = Anchor((), 1.0)
 
 def _entity_of(parse: Parse, number: int, mention: Mention) -> Entity:
     kinds = {mention.gender or mention.family} & {"he", "she", "it"}
-    named = mention.form == "name" and mention.being == "person"
+    named = mention.form == "name" and mention.being == "person" and not is_office(parse.lower[mention.head])
     names = {parse.lower[token].rstrip(".") for token in name_tokens(parse, mention.head)} if named else set()
     return Entity(
         [number], kinds, names - TITLES - MASCULINE - FEMININE, {parse.sentence_of[mention.head]: [number]}

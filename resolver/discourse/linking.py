@@ -9,9 +9,11 @@ from resolver.discourse.mention_features import Sheet
 from resolver.discourse.ranker import Ranking
 from resolver.discourse.verdicts import Verdict
 from resolver.results import Span
+from resolver.syntax.parse import Parse
 from resolver.syntax.words import THIRD_PERSON
 
-SPLIT_CONFIDENCE = 0.6
+SHORT_TOKENS = 50
+SPLIT_CONFIDENCE, SHORT_SPLIT_CONFIDENCE = 0.6, 0.9
 CLAUSE_CONFIDENCE = 0.5
 LISTENER_CONFIDENCE = 0.8
 _NEGLIGIBLE = 0.01
@@ -38,17 +40,23 @@ class Reading:
     def options(self, number: int) -> list[Option]:
         """The entities that a mention may refer to, nearest first."""
         links = self.ranking.antecedents[number]
-        if self.sheet.mentions[number].family not in THIRD_PERSON:
-            related = self.sheet["speaker"][number], self.sheet["partner"][number]
+        mention = self.sheet.mentions[number]
+        if mention.family not in THIRD_PERSON and mention.form != "name":
+            speaker = self.sheet["speaker"][number]
             links = [
                 link
                 for link in links
-                if link[1] > _NEGLIGIBLE or self.sheet.mentions[link[0]].head in related
+                if link[1] > _NEGLIGIBLE or self.sheet.mentions[link[0]].head == speaker
             ]
         return self.entities.options(number, links)
 
 
 Choose = Callable[[Reading, int, list[Option]], Verdict]
+
+
+def is_short(parse: Parse) -> bool:
+    """Whether a text is only a few sentences, which stand by themselves and make nothing very salient."""
+    return len(parse) <= SHORT_TOKENS
 
 
 def ranked_choice(
@@ -58,12 +66,14 @@ def ranked_choice(
 
     What it gave to entities that the constraints rule out is shared among the rest.
     """
-    none = reading.ranking.none[number]
+    third = reading.sheet.mentions[number].family in THIRD_PERSON
+    # The ranker learned from excerpts of long texts, whose pronouns often refer to something outside them.
+    none = reading.ranking.none[number] * (0.1 if third and is_short(reading.sheet.parse) else 1.0)
     total = none + sum(option.probability for option in options)
     scores = [option.probability / total for option in options]
     best = max(scores, default=0.0)
     # Most third-person pronouns have an antecedent, so the best one is given, with its low confidence.
-    eager = 0.25 if reading.sheet.mentions[number].family in THIRD_PERSON else 0.8
+    eager = 0.25 if third else 0.8
     if best > eager * none / total:
         return Verdict(scores, scores.index(best), decided_by, best)
     return Verdict(scores, None, decided_by, none / total, "none")
@@ -88,8 +98,9 @@ def _decide(reading: Reading, number: int, choose: Choose) -> Decision:
         verdict = Verdict([], None, "grammar", CLAUSE_CONFIDENCE, "clause")
         return Decision(verdict.because("it stands for the statement or event before it"), clause=clause)
     if members := special.split_antecedent(reading.entities, number, options):
-        reading.entities.anchors[number] = Anchor(members, SPLIT_CONFIDENCE)
-        verdict = Verdict([], None, "grammar", SPLIT_CONFIDENCE, "entity")
+        confidence = SHORT_SPLIT_CONFIDENCE if is_short(parse) else SPLIT_CONFIDENCE
+        reading.entities.anchors[number] = Anchor(members, confidence)
+        verdict = Verdict([], None, "grammar", confidence, "entity")
         return Decision(verdict.because("no plural fits, and these people were just mentioned together"))
     return Decision(
         (choose if mention.family in THIRD_PERSON else ranked_choice)(reading, number, options), options
@@ -107,7 +118,7 @@ def link(
             options, verdict = decision.options, decision.verdict
         elif options := reading.options(number):
             verdict = choose_for_noun(reading, number, options)
-            if (other := special.apposed(reading.entities, number, options)) is not None:
+            if (other := special.named_again(reading.entities, number, options)) is not None:
                 reading.entities.merge(reading.entities.of[number], options[other].entity)
         else:
             continue

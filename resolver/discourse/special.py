@@ -7,10 +7,11 @@ from resolver.examples.events import predicate_lemma
 from resolver.results import Span
 from resolver.syntax.constraints import binding_allows
 from resolver.syntax.expletives import expletive_cue
-from resolver.syntax.mentions import Mention
+from resolver.syntax.mentions import Mention, name_tokens
 from resolver.syntax.parse import Parse
 from resolver.syntax.roles import clause_of
 
+_FIRMS = frozenset("co company corp corporation group inc llc ltd plc".split())
 _CERTAIN_CUES = frozenset({"weather", "setting", "cleft", "raising"})
 # What is said of a statement or an event, and seldom of a thing.
 _OF_STATEMENTS = frozenset(
@@ -74,17 +75,17 @@ def split_antecedent(entities: Entities, number: int, options: list[Option]) -> 
     return tuple(sorted(people)) if 2 <= len(people) <= 3 and together and free else ()
 
 
-def apposed(entities: Entities, number: int, options: list[Option]) -> int | None:
-    """The place of the noun that a person's name stands beside: "her son" in "her son Daniel"."""
+def named_again(entities: Entities, number: int, options: list[Option]) -> int | None:
+    """The place of what a name plainly names: "her son" in "her son Daniel", or "Acme Corp" for "Acme"."""
     parse, name = entities.parse, entities.mentions[number]
-    if name.form != "name" or name.being != "person" or parse.deps[name.head] != "appos":
-        return None
-    for place, option in enumerate(options):
-        noun = entities.mentions[option.nearest]
-        if noun.head == parse.heads[name.head] and (noun.form, noun.being, noun.plural) == (
-            "noun",
-            "person",
-            False,
-        ):
+    apposed = name.being == "person" and parse.deps[name.head] == "appos"
+    for place, option in enumerate(options if name.form == "name" else ()):
+        other = entities.mentions[option.nearest]
+        beside = apposed and other.head == parse.heads[name.head]
+        if beside and (other.form, other.being, other.plural) == ("noun", "person", False):
             return place
+        for head in (entities.mentions[member].head for member in option.entity.members[:5]):
+            firm = parse.lower[head].rstrip(".") in _FIRMS
+            if firm and parse.lower[name_tokens(parse, head).start] == parse.lower[name.head]:
+                return place
     return None

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from resolver.discourse.entities import Option
-from resolver.discourse.linking import Reading, ranked_choice
+from resolver.discourse.linking import Reading, is_short, ranked_choice
 from resolver.discourse.verdicts import Verdict
 from resolver.examples.features import Described, Features
 from resolver.methods.base import Method, case_for, salience, text_order
@@ -16,8 +16,8 @@ from resolver.weights import softmax
 
 GROUPS = ("grammar", "lexical", "polarity", "vectors", "selection", "frames", "association")
 MOST_RIVALS = 3
-SHORT_TOKENS = 50
-SHORT_CLOSE_CALL = 0.005
+# A rival is looked into if the ranker gives it this share of the favourite's probability.
+CLOSE_CALL, SHORT_CLOSE_CALL = 0.15, 0.005
 BINDING_OBJECTION = 6.0
 _SOURCES = {
     "grammar": "agreement and role",
@@ -48,8 +48,6 @@ class EvidenceMethod(Method):
     """A weighted sum of the sources' log-probabilities, with weights fitted on held-out items."""
 
     name = "evidence"
-    # In a document, a rival is looked into if the ranker gives it this share of the favourite's probability.
-    close_call = 0.15
 
     def precedent_opinion(self, case: Case) -> Opinions:
         """The opinion of the ranker on precedents."""
@@ -82,7 +80,7 @@ class EvidenceMethod(Method):
         """Each source's part in the logits."""
         weights = weights_of("combination")
         # In a short text the sources count as they do for a question. Salience is still the document's.
-        short = regime == "document" and len(opinions.described.case.parse) <= SHORT_TOKENS
+        short = regime == "document" and is_short(opinions.described.case.parse)
         regimes = {
             name: "sentence" if short and name != "salience" else regime for name in opinions.by_source
         }
@@ -132,7 +130,7 @@ class EvidenceMethod(Method):
             return []
         mentions, sentences = reading.sheet.mentions, reading.sheet["sentence"]
         # A short text costs little, and gives the ranker little to go on.
-        close = self.close_call if len(reading.sheet.parse) > SHORT_TOKENS else SHORT_CLOSE_CALL
+        close = SHORT_CLOSE_CALL if is_short(reading.sheet.parse) else CLOSE_CALL
         near = [
             place
             for place, option in enumerate(options)
@@ -202,7 +200,7 @@ class EvidenceMethod(Method):
 
 def regime_of(case: Case) -> str:
     """Which weights apply to a question. A sentence or two hold no discourse to make an entity salient."""
-    if len(case.parse) > SHORT_TOKENS or case.question.allow_none:
+    if not is_short(case.parse) or case.question.allow_none:
         return "passage"
     return "blank" if case.question.pronoun == "_" else "sentence"
 

@@ -16,7 +16,6 @@ class Hybrid(EvidenceMethod):
     """Adds the reader as one more source, and lets the mention ranker see the reader's view of each word."""
 
     name = "hybrid"
-    close_call = 0.15
 
     @cached_property
     def _reader(self) -> ReaderMethod:

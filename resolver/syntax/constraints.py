@@ -50,7 +50,11 @@ def agreement(family: str, mention: Mention) -> int:
     if family != "it":
         return _gender_agreement(family, mention)
     if mention.being == "person":
-        return CLASHES if mention.gender or abs((mention.feminine or 0.5) - 0.5) > 0.4 else UNLIKELY
+        return (
+            CLASHES
+            if mention.gender or mention.quantified or abs((mention.feminine or 0.5) - 0.5) > 0.4
+            else UNLIKELY
+        )
     return POSSIBLE if mention.being == "unknown" else MATCHES
 
 

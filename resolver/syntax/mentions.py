@@ -76,7 +76,8 @@ def _gender(word: str) -> str:
     return "he" if word in words.MASCULINE else "she" if word in words.FEMININE else ""
 
 
-def _is_office(word: str) -> bool:
+def is_office(word: str) -> bool:
+    """Whether a word of a name is really a noun for a person, such as "officer"."""
     entry = look_up(word, "n")
     return entry.common and entry.person >= 0.5 and words.feminine_share(word) is None
 
@@ -85,7 +86,7 @@ def _describe_name(parse: Parse, mention: Mention) -> None:
     parts = [parse.lower[token].rstrip(".") for token in name_tokens(parse, mention.head)]
     entity_type = parse.entity_types[mention.head]
     titled = parts[0] in words.TITLES or (len(parts) == 1 and bool(_gender(parts[0])))
-    given = next((part for part in parts if part not in words.TITLES and not _is_office(part)), parts[-1])
+    given = next((part for part in parts if part not in words.TITLES and not is_office(part)), parts[-1])
     if not titled or len(parts) > 2:
         mention.feminine = words.feminine_share(given)
     if titled:
