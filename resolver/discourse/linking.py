@@ -120,6 +120,7 @@ def link(
             verdict = choose_for_noun(reading, number, options)
             if (other := special.named_again(reading.entities, number, options)) is not None:
                 reading.entities.merge(reading.entities.of[number], options[other].entity)
+                reading.entities.anchors[options[other].nearest] = reading.entities.anchors[number]
         else:
             continue
         if verdict.choice is not None:

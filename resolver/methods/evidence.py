@@ -11,7 +11,7 @@ from resolver.examples.features import Described, Features
 from resolver.methods.base import Method, case_for, salience, text_order
 from resolver.methods.linear import contributions, logits_of, weights_of
 from resolver.syntax.cases import Case
-from resolver.syntax.constraints import POSSIBLE, agreement, objection
+from resolver.syntax.constraints import objection
 from resolver.weights import softmax
 
 GROUPS = ("grammar", "lexical", "polarity", "vectors", "selection", "frames", "association")
@@ -137,7 +137,7 @@ class EvidenceMethod(Method):
             if verdict.scores[place] >= close * verdict.confidence
             and sentences[number] - sentences[option.nearest] <= 1
             and option.anchor.mentions
-            and agreement(mentions[number].family, mentions[option.nearest]) >= POSSIBLE
+            and objection(mentions[number].family, mentions[option.nearest]) < 1
         ]
         return (
             sorted(near, key=lambda place: -verdict.scores[place])[:MOST_RIVALS]

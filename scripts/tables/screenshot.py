@@ -18,8 +18,8 @@ The bakery on Mill Lane opens at six. Its owner, Maria Okafor, has run it for tw
 shapes the first loaves herself.
 
 Last winter the old oven cracked. Maria called her neighbours, and they lent her their kitchens for a week. \
-Her son Daniel drove to the coast, where he found a mechanic who had the right part. Daniel thanked the \
-mechanic because he had worked all night.
+Her son Daniel drove to the coast, where he found a mechanic who had the right part. The garage \
+returned the first valve because it was defective, but the second one worked.
 
 It rained on the morning that the shop reopened. The customers came anyway, and Maria gave them the bread \
 for nothing."""
