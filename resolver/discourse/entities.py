@@ -69,7 +69,8 @@ class Entities:
             own.names and entity.names and own.names.isdisjoint(entity.names)
         ):
             return False
-        if mention.family not in THIRD_PERSON or mention.case != "plain":
+        named_object = not mention.is_pronoun and mention.role.relation in ("dobj", "iobj", "agent")
+        if not named_object and (mention.family not in THIRD_PERSON or mention.case != "plain"):
             return True
         # "She asked Susan" is not about Susan asking.
         theme = self.parse.child(mention.role.predicate, "dobj") if mention.role.relation == "nsubj" else None

@@ -11,9 +11,11 @@ from resolver.discourse.pairs import OFFSETS, Pairs, pairs_of
 from resolver.examples.corpus import Corpus
 from resolver.examples.vectors import vectors
 from resolver.syntax.constraints import objection
+from resolver.syntax.mentions import Mention
 from resolver.syntax.parser import one_thread
 from resolver.weights import label_numbers, load_arrays
 
+_NAME_WEIGHTS = {"he": 0.6, "she": 0.6, "they": 2.0}
 Embed = Callable[[str, list[tuple[int, int]]], np.ndarray]
 
 
@@ -71,6 +73,17 @@ def by_mention(size: int, scored: Iterator[tuple[Pairs, np.ndarray]]) -> list[li
     return antecedents
 
 
+def _objections(mention: Mention) -> list[float]:
+    """Against each family of pronoun.
+
+    The ranker's training texts taught it to trust a first name too little.
+    """
+    named = mention.form == "name" and mention.being == "person"
+    return [
+        _NAME_WEIGHTS.get(family, 0.0) * objection(family, mention) if named else 0.0 for family in FAMILIES
+    ]
+
+
 def rank(sheet: Sheet, corpus: Corpus, embed: Embed | None = None) -> Ranking:
     """Rank with the plain model or, given the reader's `embed`, with the one that also sees the context."""
     if not len(sheet):
@@ -81,12 +94,7 @@ def rank(sheet: Sheet, corpus: Corpus, embed: Embed | None = None) -> Ranking:
     dense = word_vectors(sheet)
     if embed:
         dense = np.hstack([dense, (context_vectors(sheet, embed) - weights["mean"]) / weights["scale"]])
-    # The training texts are often careless of a first name's gender, so the ranker alone respects it too
-    # little.
-    objections = np.zeros((len(sheet), len(FAMILIES)), dtype=np.float32)
-    objections[:, 1:3] = [
-        [objection(family, m) if m.form == "name" else 0 for family in FAMILIES[1:3]] for m in sheet.mentions
-    ]
+    objections = np.array([_objections(mention) for mention in sheet.mentions], dtype=np.float32)
     with one_thread():
         blocks = [
             network.encode(weights, labels[n : n + 2000], dense[n : n + 2000])
@@ -99,7 +107,7 @@ def rank(sheet: Sheet, corpus: Corpus, embed: Embed | None = None) -> Ranking:
         def scored() -> Iterator[tuple[Pairs, np.ndarray]]:
             for pairs in pairs_of(sheet, corpus):
                 logits = network.score_pairs(weights, encoded, pairs.rows, pairs.columns, one_hot(pairs))
-                logits -= 0.6 * objections[pairs.columns, sheet["family"][pairs.rows]]
+                logits -= objections[pairs.columns, sheet["family"][pairs.rows]]
                 odds = np.exp(np.clip(logits - own[pairs.rows, network.NO_ANTECEDENT], -30, 30))
                 np.add.at(totals, pairs.rows, odds)
                 yield pairs, odds / totals[pairs.rows]

@@ -17,7 +17,7 @@ from resolver.weights import softmax
 GROUPS = ("grammar", "lexical", "polarity", "vectors", "selection", "frames", "association")
 MOST_RIVALS = 3
 # A rival is looked into if the ranker gives it this share of the favourite's probability.
-CLOSE_CALL, SHORT_CLOSE_CALL = 0.15, 0.005
+CLOSE_CALL = 0.15
 BINDING_OBJECTION = 6.0
 _SOURCES = {
     "grammar": "agreement and role",
@@ -130,7 +130,7 @@ class EvidenceMethod(Method):
             return []
         mentions, sentences = reading.sheet.mentions, reading.sheet["sentence"]
         # A short text costs little, and gives the ranker little to go on.
-        close = SHORT_CLOSE_CALL if is_short(reading.sheet.parse) else CLOSE_CALL
+        close = 0.0 if is_short(reading.sheet.parse) else CLOSE_CALL
         near = [
             place
             for place, option in enumerate(options)

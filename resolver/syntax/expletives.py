@@ -31,6 +31,8 @@ def _has_clause(parse: Parse, *heads: int) -> bool:
 def expletive_cue(parse: Parse, token: int) -> str:
     """The construction that an "it" seems to be part of, or "" if none."""
     verb = parse.heads[token]
+    if parse.deps[verb] == "aux":
+        verb = parse.heads[verb]
     lemma, dep = parse.lemmas[verb], parse.deps[token]
     if dep == "expl":
         return "existential"

@@ -55,7 +55,12 @@ def hidden(parse: Parse, frame: Frame, chance: random.Random) -> dict[str, objec
         own = _is(parse, mention, frame.antecedent, frame.pronoun.head)
         if not own and not (frame.rival and _is(parse, mention, frame.rival)):
             continue
-        if mention.plural or mention.case == "reflexive" or mention.end - mention.first > 3:
+        glued = not gaps[mention.head] and parse.lower[mention.head + 1 : mention.head + 2] in (
+            ["m"],
+            ["s"],
+            ["d"],
+        )
+        if glued or mention.plural or mention.case == "reflexive" or mention.end - mention.first > 3:
             return None
         # A later name would give the answer away, so the second clause keeps pronouns.
         later = {"he": ("he", "him", "his"), "she": ("she", "her", "her")}[pronoun]
@@ -65,7 +70,7 @@ def hidden(parse: Parse, frame: Frame, chance: random.Random) -> dict[str, objec
         words[mention.head] = later[case] if mention.head >= target else names[not own] + "'s" * (case == 2)
         for verb in [parse.heads[mention.head], *parse.children[parse.heads[mention.head]]] * (case == 0):
             if parse.tags[verb] == "VBP":
-                words[verb] = " " * (words[verb][0] == "'") + third_singular(parse.lemmas[verb])
+                words[verb] = " " * (not gaps[verb - 1]) + third_singular(parse.lemmas[verb])
     pieces = [word + gap for word, gap in zip(words, gaps, strict=True)]
     start, text = len("".join(pieces[:target])), "".join(pieces)
     order = sorted(names, key=text.find)

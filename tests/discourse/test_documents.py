@@ -74,6 +74,11 @@ def test_you_in_a_quotation_is_the_listener(resolver):
     )
 
 
+def test_a_subject_and_its_object_are_two_entities(resolver):
+    (pronoun,) = resolver.resolve("The bandit shot the marshal, but he shot back.").pronouns
+    assert {span.text for span, _ in pronoun.candidates} == {"The bandit", "the marshal"}
+
+
 def test_singular_they(resolver):
     assert (
         resolver.resolve("Someone left their scarf on the bus.").pronouns[0].antecedents[0].text == "Someone"
