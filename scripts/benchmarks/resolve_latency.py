@@ -6,6 +6,7 @@ from functools import partial
 from statistics import median
 
 from resolver.api import Resolver
+from resolver.syntax.parser import MODEL
 from scripts.benchmarks.resolve import LOAD_SPACY
 from scripts.benchmarks.timing import PRECEDENT, Row, measure, measure_command
 
@@ -31,8 +32,15 @@ def run() -> Iterator[Row]:
     hybrid = measure_command([*PRECEDENT, "resolve", first])
     yield Row("hybrid, cold", hybrid.cpu, "CPU-s")
     yield Row("hybrid, peak memory", hybrid.peak_mb, "MB")
+    import spacy
+
+    nlp = spacy.load(MODEL)
+    nlp(first)
+    parse = 1000 * median(measure(partial(nlp, text)).cpu for text in others)
     for method in ("paper", "evidence", "hybrid"):
         resolver = Resolver(method)
         resolver.resolve(first)
         seconds = median(measure(partial(resolver.resolve, text)).cpu for text in others)
-        yield Row(f"{method}, warm, median of {len(others)}", 1000 * seconds, "CPU-ms a sentence")
+        yield Row(
+            f"{method}, warm, median of {len(others)}", 1000 * seconds, "CPU-ms", parse, "spaCy's parse"
+        )

@@ -14,15 +14,15 @@ from indexing import Index
 from resolver.evaluation.benchmarks import Item, read_questions
 from resolver.evaluation.tables import Table
 from resolver.examples import keys, mining
+from resolver.examples.association import PARTS, association
 from resolver.examples.corpus import Corpus
-from resolver.examples.events import predicate_lemma
 from resolver.examples.frames import Frame
 from resolver.examples.precedents import Precedents, situation_of
 from resolver.examples.tables import Table as Counts
 from resolver.methods.evidence import GROUPS
 from resolver.methods.linear import logits_of
 from resolver.syntax.cases import Case, case_of
-from resolver.syntax.parser import parse_text
+from resolver.syntax.questions import make_question
 from scripts.tables.common import ROOT, parser, publish
 from scripts.training.counts import mined_frames
 from scripts.training.rankers import accuracy, described, fit, out_of_fold, training_items
@@ -97,16 +97,26 @@ def curve(frames: list[tuple[int, Frame]], items: list[Item], picture: Path | No
     return Table(["Share of the corpus", *names], rows)
 
 
-def verb_bias(corpus: Corpus, norms: Path) -> str:
-    """The correlation with the norms, over the verbs with ten contested frames or more under "because"."""
-    pairs = []
+def verb_bias(corpus: Corpus, norms: Path) -> Table:
+    """The correlations with the norms, over the verbs with ten contested frames or more under "because"."""
+    rows = []
     with norms.open(encoding="utf-8") as file:
         for row in csv.DictReader(file, delimiter="\t"):
-            lemma = predicate_lemma(parse_text(f"She {row['verb'].replace('_', ' ')} him."), 1)
+            text = f"Mary {row['verb'].replace('_', ' ')} Susan because she did."
+            situation = situation_of(case_of(make_question(text, "she", ["Mary", "Susan"])))
+            lemma = situation.firsts[0].lemma if situation.firsts[0] else ""
             subject, other = corpus.counts([keys.first_alone("cause", lemma, side, False) for side in "so"])
             if subject + other >= 10:
-                pairs.append((subject / (subject + other), float(row["bias"])))
-    return f"Pearson's r is {np.corrcoef(np.array(pairs).T)[0, 1]:.2f} over {len(pairs)} verbs."
+                mary, susan = (logits[PARTS[1]] for logits in association(situation))
+                rows.append((float(row["bias"]), mary - susan, subject / (subject + other)))
+    modelled, counted = np.corrcoef(np.array(rows).T)[0, 1:]
+    return Table(
+        ["A verb's mined bias", f"Pearson's r, {len(rows)} verbs"],
+        [
+            ["Its term in the model of all frames, which allows for who the actors are", f"{modelled:.2f}"],
+            ["The plain share of its frames that pick the subject", f"{counted:.2f}"],
+        ],
+    )
 
 
 def main() -> None:
@@ -117,7 +127,7 @@ def main() -> None:
     publish("ablation", ablation(corpus, train, test).markdown(), arguments.write)
     publish(
         "verb-bias",
-        verb_bias(corpus, arguments.benchmarks / "implicit-causality" / "ferstl2011.tsv"),
+        verb_bias(corpus, arguments.benchmarks / "implicit-causality" / "ferstl2011.tsv").markdown(),
         arguments.write,
     )
     picture = ROOT / "docs" / "images" / "curve.png" if arguments.write else None
