@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from resolver.examples.events import connective_at, is_negated
 from resolver.examples.frames import settled_antecedents
 from resolver.examples.query import Actors, part_of_speech, synonyms_of
 from resolver.syntax.cases import Case
 from resolver.syntax.mentions import mentions_in
 from resolver.syntax.parse import Parse
-from resolver.syntax.roles import Role, roles
+from resolver.syntax.roles import Role, roles, verb_of
 from resolver.syntax.wordnet import path_similarity
 
 
@@ -23,10 +24,12 @@ class Analogy(NamedTuple):
 
 
 def _aligned(source: Parse, wanted: Role, snippet: Parse, actor: int) -> Role | None:
-    """The actor's role in the snippet that has a synonymous head and the same class."""
+    """The actor's role in the snippet that has a synonymous head, the same class and the same negation."""
     heads = {source.lemmas[wanted.predicate], *synonyms_of(source, wanted.predicate)}
+    negated = is_negated(source, verb_of(source, wanted.predicate))
     for role in roles(snippet, actor):
-        if role.category == wanted.category and snippet.lemmas[role.predicate] in heads:
+        alike = role.category == wanted.category and snippet.lemmas[role.predicate] in heads
+        if alike and is_negated(snippet, verb_of(snippet, role.predicate)) == negated:
             return role
     return None
 
@@ -42,10 +45,11 @@ def _similarity(source: Parse, token: int, role: Role, snippet: Parse, other: in
 def analogies(case: Case, actors: Actors, snippet: Parse) -> Iterator[Analogy]:
     """The analogies that one snippet gives, at most one for each candidate."""
     source = case.parse
+    opens = connective_at(source, case.pronoun.head - 1)
     mentions = list(mentions_in(snippet, range(len(snippet))))
     for place, pronoun in enumerate(mentions):
         second = _aligned(source, actors.pronoun, snippet, pronoun.head) if pronoun.case == "plain" else None
-        if second is None:
+        if second is None or (opens and not connective_at(snippet, pronoun.head - 1)):
             continue
         found = {}
         for antecedent in settled_antecedents(snippet, pronoun, mentions[:place]):
