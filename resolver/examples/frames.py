@@ -14,7 +14,7 @@ from resolver.syntax.parse import Parse
 from resolver.syntax.roles import Role, roles, subject_of, verb_of
 from resolver.syntax.words import PRONOUNS, THIRD_PERSON
 
-MAX_WORDS = 45
+MAX_WORDS = 80
 _CONCRETE = frozenset("animal artifact body communication food group object plant substance".split())
 _SUBJECT = r"(i|you|we|he|she|it|they)\b"
 _JOINED = re.compile(rf"\b(?:{'|'.join(CONNECTIVES)}),? {_SUBJECT}")
