@@ -89,9 +89,7 @@ class Resolver:
         from resolver.discourse.mention_features import Sheet
         from resolver.syntax.mentions import mentions_in
 
-        return self._method.read(
-            Sheet(parse, list(mentions_in(parse, range(len(parse)))) if mentions is None else mentions)
-        )
+        return self._method.read(Sheet(parse, mentions_in(parse) if mentions is None else mentions))
 
     def _resolve(self, parse: "Parse", mentions: "list[Mention] | None" = None) -> Resolution:
         from resolver.discourse.answers import resolution_of

@@ -46,7 +46,7 @@ def analogies(case: Case, actors: Actors, snippet: Parse) -> Iterator[Analogy]:
     """The analogies that one snippet gives, at most one for each candidate."""
     source = case.parse
     opens = connective_at(source, case.pronoun.head - 1)
-    mentions = list(mentions_in(snippet, range(len(snippet))))
+    mentions = mentions_in(snippet)
     for place, pronoun in enumerate(mentions):
         second = _aligned(source, actors.pronoun, snippet, pronoun.head) if pronoun.case == "plain" else None
         if second is None or (opens and not connective_at(snippet, pronoun.head - 1)):

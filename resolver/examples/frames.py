@@ -229,7 +229,7 @@ def _frames_of_clause(parse: Parse, opener: Mention, link: Link, mentions: list[
 
 def frames_in(parse: Parse, mentions: list[Mention] | None = None) -> Iterator[Frame]:
     """The frames of one corpus sentence."""
-    mentions = list(mentions_in(parse, range(len(parse)))) if mentions is None else mentions
+    mentions = mentions_in(parse) if mentions is None else mentions
     for opener in mentions[1:]:
         if opener.case != "plain" or opener.role.relation not in ("nsubj", "nsubjpass"):
             continue

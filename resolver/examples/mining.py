@@ -100,7 +100,7 @@ def mine_shard(sentences: Iterable[tuple[int, str]], target: Path) -> None:
     frames: list[tuple[int, Frame]] = []
     arguments: Counter[str] = Counter()
     for (sentence, _), parse in zip(numbered, parse_sentences(text for _, text in texts), strict=True):
-        mentions = list(mentions_in(parse, range(len(parse))))
+        mentions = mentions_in(parse)
         frames += [(sentence, frame) for frame in frames_in(parse, mentions)]
         arguments.update(argument_keys(parse, mentions))
     write_part(frames, arguments, target)

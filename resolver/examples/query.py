@@ -109,7 +109,7 @@ def query_of(parse: Parse) -> Query:
     """The query for the first pronoun that has two candidates of one predicate, or else for the likeliest
     one.
     """
-    mentions = list(mentions_in(parse, range(len(parse))))
+    mentions = mentions_in(parse)
     cases = []
     for place, pronoun in enumerate(mentions):
         actors = [m for m in mentions[max(place - 20, 0) : place] if m.role.category]

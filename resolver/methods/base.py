@@ -108,7 +108,7 @@ def spread(verdict: Verdict, places: list[int], size: int) -> Verdict:
 def sheet_of(case: Case) -> tuple[Sheet, int]:
     """The mentions of a case's text, the case's own among them, and the pronoun's number."""
     given = {mention.head: mention for mention in (*case.candidates, case.pronoun) if mention}
-    found = [m for m in mentions_in(case.parse, range(len(case.parse))) if m.head not in given]
+    found = [m for m in mentions_in(case.parse) if m.head not in given]
     mentions: list[Mention] = sorted([*found, *given.values()], key=lambda mention: mention.head)
     return Sheet(case.parse, mentions), mentions.index(case.pronoun)
 

@@ -1,6 +1,5 @@
 """Find the phrases that may refer, and read their person, number, gender and animacy off the parse."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 from resolver.results import Span
@@ -225,14 +224,14 @@ def extent(parse: Parse, head: int) -> tuple[int, int]:
     return first, last + 1
 
 
-def mentions_in(parse: Parse, tokens: range) -> Iterator[Mention]:
-    """Every mention whose head is among `tokens`, in the order of the heads; a coordination before its
-    parts.
-    """
-    for head in tokens:
+def mentions_in(parse: Parse) -> list[Mention]:
+    """Every mention, in the order of the heads; a coordination before its parts."""
+    found = []
+    for head in range(len(parse)):
         if is_head(parse, head):
             first, end = extent(parse, head)
             members = conjuncts(parse, head)
             if len(members) > 1 and members[0] == head and parse.deps[head] != "conj":
-                yield describe(parse, first, extent(parse, members[-1])[1], head)
-            yield describe(parse, first, end, head)
+                found.append(describe(parse, first, extent(parse, members[-1])[1], head))
+            found.append(describe(parse, first, end, head))
+    return found

@@ -51,7 +51,7 @@ def document_samples(method: EvidenceMethod) -> list[Sample]:
     samples = []
     for document in (document for source in DOCUMENTS for document in documents(source, "dev")):
         parse = parse_text(document.text)
-        sheet = Sheet(parse, list(mentions_in(parse, range(len(parse)))))
+        sheet = Sheet(parse, mentions_in(parse))
         gold = gold_entities(document, sheet)
 
         def choose(reading: Reading, number: int, options: list[Option], gold: np.ndarray = gold) -> Verdict:

@@ -79,7 +79,7 @@ def gold_entities(document: Document, sheet: Sheet) -> np.ndarray:
 
 def _from_document(source: str, document: Document, corpus: Corpus) -> Example:
     parse = parse_text(document.text)
-    sheet = Sheet(parse, list(mentions_in(parse, range(len(parse)))))
+    sheet = Sheet(parse, mentions_in(parse))
     entities = gold_entities(document, sheet)
     annotated = entities != UNKNOWN
     # LitBank marks only some kinds of entity, so its silence about a mention says nothing of that mention's
@@ -101,7 +101,7 @@ def _from_item(source: str, item: Item, corpus: Corpus) -> Example | None:
     parse, answer = case.parse, None if item.answer is None else case.candidates[item.answer]
     if answer is None or not case.pronoun.family:
         return None
-    sheet = Sheet(parse, list(mentions_in(parse, range(len(parse)))))
+    sheet = Sheet(parse, mentions_in(parse))
     taught = (sheet["head"] == case.pronoun.head) & (sheet["family"] > 0)
     words = set(parse.lower[answer.first : answer.end]) if answer.form == "name" else set()
     rivals = {parse.lower[m.head] for m in case.candidates if m and m is not answer}

@@ -51,7 +51,7 @@ def hidden(parse: Parse, frame: Frame, chance: random.Random) -> dict[str, objec
         for end, start in zip(parse.ends, [*parse.starts[1:], len(parse.text)], strict=True)
     ]
     target = parse.starts.index(frame.pronoun.start)
-    for mention in mentions_in(parse, range(len(parse))):
+    for mention in mentions_in(parse):
         own = _is(parse, mention, frame.antecedent, frame.pronoun.head)
         if not own and not (frame.rival and _is(parse, mention, frame.rival)):
             continue
