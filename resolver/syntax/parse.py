@@ -3,7 +3,8 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from operator import gt
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -16,9 +17,22 @@ _COLUMNS: list[int | str] = ["ORTH", "LEMMA", "TAG", "DEP", "ENT_TYPE", "HEAD", 
 _STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 
 
+class Turn(NamedTuple):
+    """The tokens `first` up to `end` of one speaker. `label` is the head token of "Name:", or -1."""
+
+    first: int
+    end: int
+    speaker: str
+    label: int = -1
+
+
 @dataclass
 class Parse:
-    """One list a property, one item a token. `starts` and `ends` are offsets into `text` as it was given."""
+    """One list a property, one item a token. `starts` and `ends` are offsets into `text` as it was given.
+
+    `spaced` says that white space precedes a token in the normalised text. `blocks` has the first token of
+    each paragraph, heading, list item, cell or turn.
+    """
 
     text: str
     words: list[str] = field(default_factory=list)
@@ -33,6 +47,9 @@ class Parse:
     ends: list[int] = field(default_factory=list)
     sentence_of: list[int] = field(default_factory=list)
     sentences: list[range] = field(default_factory=list)
+    spaced: list[bool] = field(default_factory=list)
+    blocks: list[int] = field(default_factory=list)
+    turns: list[Turn] = field(default_factory=list)
 
     @classmethod
     def of_docs(cls, text: str, docs: Iterable[tuple[int, "Doc"]]) -> "Parse":
@@ -40,6 +57,9 @@ class Parse:
         parse = cls(text)
         for offset, doc in docs:
             parse._append(offset, doc)
+        if parse.words:
+            parse.spaced = [False, *map(gt, parse.starts[1:], parse.ends)]
+            parse.blocks = [0]
         return parse
 
     def _append(self, offset: int, doc: "Doc") -> None:

@@ -3,6 +3,7 @@
 import re
 import sys
 import threading
+from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache, partial
@@ -17,7 +18,7 @@ from indexing.errors import PrecedentError
 from resolver.home import home
 from resolver.syntax.cleaning import Cleaned, clean
 from resolver.syntax.lexicon import look_up
-from resolver.syntax.parse import Parse
+from resolver.syntax.parse import Parse, Turn
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -29,6 +30,7 @@ BATCH_SENTENCES = 64
 REPARSE_TOKENS = 60
 _SENTENCE_END = re.compile(r".*(?<![A-Z]\w)(?<![A-Z]\w\w)(?<!\b\w)[.!?]\"? (?=\"?[A-Z])|.* ")
 _SHORT_STEM = re.compile(r"[^aeiou]+[aeiou][^aeiouwxy]")
+_LABEL = re.compile(r"^((?:[A-Z][\w.'-]* ){0,2}[A-Z][\w'-]*): ", re.MULTILINE)
 _LOCK = threading.RLock()
 
 
@@ -182,22 +184,45 @@ def reparse(parse: Parse, nouns: list[int], is_better: Callable[[], bool]) -> No
         parse.swap_analysis(sentence, before)
 
 
-def parse_text(text: str) -> Parse:
+def _add_turns(parse: Parse, speakers: Sequence[tuple[int, int, str]], labelled: bool = False) -> None:
+    for start, end, name in sorted(speakers):
+        if tokens := parse.tokens_at(start, end):
+            label = parse.tokens_at(start, start + len(name))[-1] if labelled else -1
+            if parse.turns and not labelled and parse.turns[-1][1:3] == (tokens.start, name):
+                tokens = range(parse.turns.pop().first, tokens.stop)
+            parse.turns.append(Turn(tokens.start, tokens.stop, name, label))
+    parse.blocks = sorted({*parse.blocks, *(turn.first for turn in parse.turns)})
+
+
+def parse_text(text: str, speakers: Sequence[tuple[int, int, str]] = ()) -> Parse:
     """Parse one text. Nothing else shares its batches, so nothing else can change its parse."""
     cleaned = clean(text)
+    labels = [] if speakers else list(_LABEL.finditer(text))
+    labels = labels if len({label[1] for label in labels}) > 1 else []
+    blocks = list(cleaned.breaks)
+    cuts = np.searchsorted(cleaned.starts, [edge for label in labels for edge in label.span()]).tolist()
+    cleaned.breaks[:] = sorted({*blocks, *cuts})
     with _LOCK:
         docs = ((offset, load().make_doc(piece)) for offset, piece in _pieces(cleaned))
         parse = Parse.of_docs(text, _annotate_pieces(docs))
     for token in range(1, len(parse)):
         if _is_lost_verb(parse, token):
             reparse(parse, [token - 1], partial(_has_subject, parse, token))
+    parse.blocks = sorted({*parse.blocks, *(bisect_left(parse.starts, start) for start in blocks)})
     parse.starts = cleaned.starts[parse.starts].tolist()
     parse.ends = cleaned.ends[[end - 1 for end in parse.ends]].tolist()
+    ends = [label.start() for label in labels[1:]] + [len(text)]
+    turns = [(label.start(), end, label[1]) for label, end in zip(labels, ends, strict=False)]
+    _add_turns(parse, speakers or turns, bool(labels))
     return parse
 
 
 def parse_tokens(
-    words: Sequence[str], spaces: Sequence[bool], sentence_starts: Sequence[int], entities: bool = True
+    words: Sequence[str],
+    spaces: Sequence[bool],
+    sentence_starts: Sequence[int],
+    entities: bool = True,
+    speakers: Sequence[tuple[int, int, str]] = (),
 ) -> Parse:
     """Parse text that is already cut into tokens and sentences."""
     nlp = load()
@@ -211,7 +236,9 @@ def parse_tokens(
         doc = Doc(nlp.vocab, words=list(words[first:end]), spaces=list(spaces[first:end]), sent_starts=starts)
         pieces.append((offset, doc))
         offset += len(doc.text)
-    return Parse.of_docs("".join(doc.text for _, doc in pieces), _annotate_pieces(pieces, entities))
+    parse = Parse.of_docs("".join(doc.text for _, doc in pieces), _annotate_pieces(pieces, entities))
+    _add_turns(parse, speakers)
+    return parse
 
 
 def parse_sentences(sentences: Iterable[str]) -> Iterator[Parse]:
