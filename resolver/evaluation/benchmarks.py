@@ -11,9 +11,10 @@ from resolver.evaluation.conll import document_format, parse_documents
 from resolver.evaluation.documents import Document
 from resolver.evaluation.files import read_text
 from resolver.evaluation.items import Item, twin_groups
+from resolver.evaluation.labelled import parse_labelled
 from resolver.evaluation.readers import dpr, gap, json_lines, winobias, wsc
 
-__all__ = ["Benchmark", "Item", "read_benchmark", "read_questions", "twin_groups"]
+__all__ = ["Benchmark", "Item", "read_benchmark", "read_labelled_documents", "read_questions", "twin_groups"]
 
 # How each question format begins, tried in this order, and its parser.
 QUESTION_FORMATS = {
@@ -25,6 +26,8 @@ QUESTION_FORMATS = {
     "dpr": (r".*\n\s*\S.{0,60}\n\s*\S.*,", dpr.parse),
 }
 _OPENING = 1_000_000
+# The first record has the key "clusters", and is not a question with its "answer".
+_LABELLED = re.compile(r'\s*\{(?=.*(?<!\\)"clusters"\s*:)(?!(?=.*(?<!\\)"answer"\s*:).*(?<!\\)"pronoun"\s*:)')
 
 
 @dataclass(frozen=True)
@@ -41,8 +44,14 @@ class Benchmark:
         return replace(self, items=self.items[:count], documents=self.documents[:count])
 
 
-def parse_benchmark(text: str, name: str, text_field: str = "text") -> Benchmark:
-    """The content of a file's text. Complaints call the file `name`."""
+def parse_benchmark(
+    text: str, name: str, text_field: str = "text", skipped: list[str] | None = None
+) -> Benchmark:
+    """The content of a file's text. Complaints call the file `name`. For `skipped`, see `parse_labelled`."""
+    if _LABELLED.match(text):
+        return Benchmark(
+            Path(name).name, "jsonl", documents=tuple(parse_labelled(text, name, text_field, skipped))
+        )
     if format_ := document_format(text):
         return Benchmark(Path(name).name, format_, documents=tuple(parse_documents(text, name)))
     for format_, (opening, parse) in QUESTION_FORMATS.items():
@@ -59,9 +68,21 @@ def parse_benchmark(text: str, name: str, text_field: str = "text") -> Benchmark
     )
 
 
-def read_benchmark(path: str | Path, encoding: str = "utf-8", text_field: str = "text") -> Benchmark:
+def read_benchmark(
+    path: str | Path, encoding: str = "utf-8", text_field: str = "text", skipped: list[str] | None = None
+) -> Benchmark:
     """The questions or documents of a file in any of the formats."""
-    return parse_benchmark(read_text(path, encoding), display_name(path), text_field)
+    return parse_benchmark(read_text(path, encoding), display_name(path), text_field, skipped)
+
+
+def read_labelled_documents(
+    path: str | Path, encoding: str = "utf-8", text_field: str = "text", skipped: list[str] | None = None
+) -> list[Document]:
+    """The documents of a CoNLL-2012, CoNLL-U or JSON Lines file, in its order."""
+    benchmark = read_benchmark(path, encoding, text_field, skipped)
+    if not benchmark.documents:
+        raise InputError(f"{path} holds questions, not documents")
+    return list(benchmark.documents)
 
 
 def read_questions(path: str | Path, encoding: str = "utf-8") -> list[Item]:

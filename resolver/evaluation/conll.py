@@ -2,12 +2,11 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 from pathlib import Path
 
 from indexing.errors import InputError
 from indexing.textfiles import display_name
-from resolver.evaluation.documents import Document, Mention, distinct
+from resolver.evaluation.documents import Document, Mention, as_one_file, distinct, with_speakers
 from resolver.evaluation.files import at_line, numbered_lines, read_text
 from resolver.evaluation.spacing import ordinary_gaps
 
@@ -22,7 +21,7 @@ _WORD_ID = re.compile(r"(\d{1,9})(?:([-.])(\d{1,9}))?")
 _QUOTED = re.compile(r'"((?:[^"\s]|"")+)"')
 _ESCAPES = {"-LRB-": "(", "-RRB-": ")", "-LSB-": "[", "-RSB-": "]", "-LCB-": "{", "-RCB-": "}"}
 _ESCAPES |= {"/.": ".", "/?": "?"}
-_STRAY_SINGLETONS = 0.05
+_SPEAKER_COLUMN = 9
 
 
 class _Chains:
@@ -81,9 +80,18 @@ def _word(cell: str) -> str:
     return quoted[1].replace('""', '"') if quoted else _ESCAPES.get(cell, cell)
 
 
+def _cells(line: str) -> list[str]:
+    return line.split("\t") if "\t" in line.strip() else line.split()
+
+
+def _speaker(name: str) -> str:
+    """A speaker's name with spaces for underscores, or nothing for a placeholder."""
+    return "" if name.strip() in ("-", "*") else name.replace("_", " ").strip()
+
+
 def conll_cells(line: str) -> tuple[str, str, str]:
     """A CoNLL-2012 line's word, its brackets, and what stands before the coreference column."""
-    cells = line.split("\t") if "\t" in line.strip() else line.split()
+    cells = _cells(line)
     word = cells[3 if len(cells) > 4 else 1].strip() if len(cells) > 2 else "_"
     last = line.split()[-1]
     if last == "-" or _BRACKETS.fullmatch(last):
@@ -97,7 +105,7 @@ def conll_cells(line: str) -> tuple[str, str, str]:
 
 def _conll_document(title: str, lines: Lines, name: str) -> Document:
     words: list[str] = []
-    starts, chains = [], _Chains()
+    starts, speakers, chains = [], [], _Chains()
     fresh, ended = True, False
     for number, line in lines:
         if not line.strip() or line.startswith("#"):
@@ -112,9 +120,11 @@ def _conll_document(title: str, lines: Lines, name: str) -> Document:
             starts.append(len(words))
         fresh = False
         words.append(_word(word) or "_")
+        cells = _cells(line)
+        speakers.append(_speaker(cells[_SPEAKER_COLUMN]) if len(cells) > _SPEAKER_COLUMN + 1 else "")
     chains.check_closed(name)
     named = _NAME_AND_PART.fullmatch(title)
-    return Document(
+    document = Document(
         named[1] if named else title,
         tuple(words),
         ordinary_gaps(words, starts),
@@ -124,6 +134,7 @@ def _conll_document(title: str, lines: Lines, name: str) -> Document:
         format="conll",
         lines=tuple(line for _, line in lines),
     )
+    return with_speakers(document, speakers)
 
 
 class _ConlluReader:
@@ -191,7 +202,7 @@ def _conllu_document(title: str, lines: Lines, name: str) -> Document:
     field_names = about.get("global.Entity", "").split("-")
     heads = tuple(head for head in reader.heads if head is not None)
     parsed = len(heads) == len(reader.words)
-    return Document(
+    document = Document(
         title,
         tuple(reader.words),
         (*reader.gaps[:-1], "") if reader.gaps else (),
@@ -209,6 +220,10 @@ def _conllu_document(title: str, lines: Lines, name: str) -> Document:
         format="conllu",
         lines=tuple(line for _, line in lines),
     )
+    sentences = zip(document.sentences, document.comments, strict=True)
+    return with_speakers(
+        document, [_speaker(said.get("speaker", "")) for tokens, said in sentences for _ in range(*tokens)]
+    )
 
 
 def document_format(text: str) -> str | None:
@@ -224,18 +239,12 @@ def document_format(text: str) -> str | None:
 
 
 def parse_documents(text: str, name: str) -> list[Document]:
-    """The documents of a file's text. A file with hardly any singletons is taken to omit them by design."""
+    """The documents of a file's text."""
     format_ = document_format(text)
     if not format_:
         raise InputError(f"{name} is neither CoNLL-2012 (which starts with #begin document) nor CoNLL-U")
     header, build = (_BEGIN, _conll_document) if format_ == "conll" else (_NEWDOC, _conllu_document)
-    documents = [build(title, lines, name) for title, lines in _split(text, header)]
-    sizes = [len(cluster) for document in documents for cluster in document.clusters]
-    marks_singletons = sizes.count(1) > _STRAY_SINGLETONS * len(sizes)
-    return [
-        replace(document, name=document.name or f"document-{number}", marks_singletons=marks_singletons)
-        for number, document in enumerate(documents, 1)
-    ]
+    return as_one_file([build(title, lines, name) for title, lines in _split(text, header)])
 
 
 def read_documents(path: str | Path, encoding: str = "utf-8") -> list[Document]:

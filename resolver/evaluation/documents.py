@@ -2,24 +2,30 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import groupby
 
 from resolver.results import Resolution, Span
 
 Mention = tuple[int, int]
 """The first token and the one after the last, counted through the document."""
 Clusters = tuple[tuple[Mention, ...], ...]
+Speaker = tuple[int, int, str]
+"""Offsets in the text, and the name of who says that stretch."""
+
+_STRAY_SINGLETONS = 0.05
 
 
 @dataclass(frozen=True, eq=False)
 class Document:
     """Words, the white space after each (`gaps`), and the chains in order of first mention.
 
-    `heads` holds each word's syntactic head (itself for a root) and `expletives` the words labelled
-    `expl`; both are None without syntax. `marks_singletons` says whether the file annotates entities
-    that are mentioned once. `comments` holds each sentence's `# key = value` lines and `labels` each
-    mention's fields. `lines` is the document as it was read, in `format`.
+    `heads` holds each word's syntactic head (itself for a root) and `expletives` the words labelled as
+    expletive; each is None if the file does not say. `marks_singletons` says whether the file annotates
+    entities that are mentioned once. `comments` holds each sentence's `# key = value` lines and `labels`
+    each mention's fields. `lines` is the document as it was read, in `format`. `indent` is the white space
+    before the first word, and `kinds` holds the `kind` of each pronoun that a JSON record labels.
     """
 
     name: str
@@ -36,6 +42,9 @@ class Document:
     labels: Mapping[Mention, Mapping[str, str]] = field(default_factory=dict)
     format: str = ""
     lines: tuple[str, ...] = ()
+    indent: str = ""
+    speakers: tuple[Speaker, ...] = ()
+    kinds: Mapping[Mention, str] = field(default_factory=dict)
 
     @property
     def title(self) -> str:
@@ -45,7 +54,7 @@ class Document:
     @cached_property
     def text(self) -> str:
         """The running text, with a blank line between paragraphs."""
-        return "".join(word + gap for word, gap in zip(self.words, self.gaps, strict=True))
+        return self.indent + "".join(word + gap for word, gap in zip(self.words, self.gaps, strict=True))
 
     @cached_property
     def offsets(self) -> "Offsets":
@@ -94,6 +103,27 @@ class Offsets:
         chains = [*resolution.clusters, *((span,) for span in resolution.singletons)]
         found = distinct([mention for span in chain if (mention := self.tokens(span))] for chain in chains)
         return found if singletons else without_singletons(found)
+
+
+def with_speakers(document: Document, names: Sequence[str]) -> Document:
+    """The document with a span for each run of words that have one speaker. `names` has an item a word."""
+    speakers, first = [], 0
+    for name, run in groupby(names):
+        end = first + len(list(run))
+        if name:
+            speakers.append((*document.offsets.characters((first, end)), name))
+        first = end
+    return replace(document, speakers=tuple(speakers))
+
+
+def as_one_file(documents: Sequence[Document]) -> list[Document]:
+    """Name the unnamed. A file with hardly any singletons is taken to omit them by design."""
+    sizes = [len(cluster) for document in documents for cluster in document.clusters]
+    marks_singletons = sizes.count(1) > _STRAY_SINGLETONS * len(sizes)
+    return [
+        replace(document, name=document.name or f"document-{number}", marks_singletons=marks_singletons)
+        for number, document in enumerate(documents, 1)
+    ]
 
 
 def distinct(clusters: Iterable[Iterable[Mention]]) -> Clusters:
