@@ -5,6 +5,8 @@ from pathlib import Path
 
 from indexing.errors import InputError
 
+HEAD_WIDTH = 64
+
 
 @dataclass(frozen=True)
 class Size:

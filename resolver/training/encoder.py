@@ -1,0 +1,136 @@
+"""RoBERTa in torch with a trainable low-rank adapter, for the reader and the document model alike."""
+
+from collections.abc import Mapping, Sequence
+from itertools import groupby
+from pathlib import Path
+
+import torch
+from safetensors.torch import save
+from torch import Tensor
+from torch.nn import functional
+
+from resolver.reader.checkpoint import MAPS, map_names, read_checkpoint
+from resolver.reader.sizes import HEAD_WIDTH, Size
+
+_ADAPTER_SCALE = 2.0
+
+
+def best_device() -> torch.device:
+    """A GPU if torch has one."""
+    return torch.device("cuda" if torch.cuda.is_available() else "cpu")
+
+
+def best_precision(device: torch.device) -> torch.dtype:
+    """bf16 only where the device has instructions for it: elsewhere it is far slower than fp32."""
+    if device.type == "cuda":
+        native = torch.cuda.is_bf16_supported(including_emulation=False)
+    else:
+        native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    return torch.bfloat16 if native else torch.float32
+
+
+def save_tensors(tensors: Mapping[str, Tensor], file: Path) -> None:
+    """Write an adapter and its head in fp16. The file is replaced only once the new one is whole."""
+    partial = file.with_name(file.name + ".partial")
+    partial.write_bytes(save({name: t.detach().half().cpu().contiguous() for name, t in tensors.items()}))
+    partial.replace(file)
+
+
+class Encoder:
+    """The pretrained layers, with an adapter on every linear map above the lowest `frozen` of them.
+
+    Sequences lie end to end, a row a token, with no padding. Neighbours of equal length share one attention
+    product, so sorting a batch by length makes it faster. `start` is a saved adapter to go on from. It is
+    widened to `rank` and extended down to `frozen` without changing what it computes, and never cut.
+    """
+
+    def __init__(
+        self,
+        checkpoint: Path,
+        size: Size,
+        rank: int,
+        frozen: int,
+        start: Mapping[str, Tensor] | None = None,
+        *,
+        device: torch.device | None = None,
+        precision: torch.dtype | None = None,
+        seed: int = 0,
+    ) -> None:
+        start = start or {}
+        self.size = size
+        self.device = device or best_device()
+        self.precision = precision or best_precision(self.device)
+        self.frozen = min([frozen, *(n for n in range(size.layers) if f"{n}.qkv.narrow" in start)])
+        maps = map_names(size)
+        self.weights = {
+            name: torch.as_tensor(tensor).to(
+                self.device, self.precision if name.rpartition(".")[0] in maps else torch.float32
+            )
+            for name, tensor in read_checkpoint(checkpoint, size)
+        }
+        self.adapter: dict[str, Tensor] = {}
+        generator = torch.Generator().manual_seed(seed)
+        for name in maps[self.frozen * len(MAPS) :]:
+            outputs, inputs = self.weights[f"{name}.weight"].shape
+            narrow = start.get(f"{name}.narrow", torch.zeros(0, inputs)).float()
+            widen = start.get(f"{name}.widen", torch.zeros(outputs, 0)).float() / _ADAPTER_SCALE
+            more = max(0, rank - len(narrow))
+            narrow = torch.cat([narrow, torch.randn(more, inputs, generator=generator) / (3 * inputs) ** 0.5])
+            self.adapter[f"{name}.narrow"] = narrow.to(self.device).requires_grad_()
+            self.adapter[f"{name}.widen"] = functional.pad(widen, (0, more)).to(self.device).requires_grad_()
+
+    def tensors(self) -> dict[str, Tensor]:
+        """The adapter as it is saved: a map's change is `widen @ narrow`."""
+        return {
+            name: factor.detach() * (_ADAPTER_SCALE if name.endswith(".widen") else 1)
+            for name, factor in self.adapter.items()
+        }
+
+    @torch.no_grad()
+    def lower(self, sequences: Sequence[Sequence[int]]) -> Tensor:
+        """The output of the frozen layers, which training does not change."""
+        lengths = [len(sequence) for sequence in sequences]
+        tokens = [token for sequence in sequences for token in sequence]
+        positions = torch.cat([self.weights["positions"][:length] for length in lengths])
+        states = self.norm("norm", self.weights["words"][tokens] + positions)
+        for layer in range(self.frozen):
+            states = self._layer(layer, states, lengths)
+        return states
+
+    def upper(self, states: Tensor, lengths: Sequence[int]) -> Tensor:
+        """The last layer's output in fp32, from the output of `lower`."""
+        states = states.to(self.device, torch.float32)
+        for layer in range(self.frozen, self.size.layers):
+            states = self._layer(layer, states, lengths)
+        return states
+
+    def norm(self, name: str, states: Tensor) -> Tensor:
+        """Apply one of the pretrained layer norms."""
+        weight, bias = self.weights[f"{name}.weight"], self.weights[f"{name}.bias"]
+        return functional.layer_norm(states, weight.shape, weight, bias)
+
+    def linear(self, name: str, states: Tensor) -> Tensor:
+        """Apply one of the pretrained linear maps, with its adapter if it has one."""
+        weight = self.weights[f"{name}.weight"]
+        states = states.to(weight.dtype)
+        output = functional.linear(states, weight, self.weights[f"{name}.bias"])
+        if f"{name}.narrow" not in self.adapter:
+            return output
+        narrow, widen = (self.adapter[f"{name}.{part}"].to(weight.dtype) for part in ("narrow", "widen"))
+        return output.addmm_(functional.linear(states, narrow), widen.T, alpha=_ADAPTER_SCALE)
+
+    def _layer(self, layer: int, states: Tensor, lengths: Sequence[int]) -> Tensor:
+        runs = [(length, len(list(run))) for length, run in groupby(lengths)]
+        joined = self.linear(f"{layer}.qkv", states).split([length * count for length, count in runs])
+        mixed = torch.cat([_attend(rows, *run) for rows, run in zip(joined, runs, strict=True)])
+        states = self.norm(f"{layer}.norm1", states + self.linear(f"{layer}.mix", mixed))
+        inner = functional.gelu(self.linear(f"{layer}.up", states))
+        return self.norm(f"{layer}.norm2", states + self.linear(f"{layer}.down", inner))
+
+
+def _attend(joined: Tensor, length: int, count: int) -> Tensor:
+    """Self-attention within sequences of one length. On a CPU torch's fused form is several times slower."""
+    heads = joined.view(count, length, 3, -1, HEAD_WIDTH).permute(2, 0, 3, 1, 4).contiguous()
+    query, key, value = heads.unbind()
+    shares = ((query * HEAD_WIDTH**-0.5) @ key.mT).softmax(-1)
+    return (shares @ value).transpose(1, 2).reshape(count * length, -1)
