@@ -2,16 +2,17 @@
 
 import threading
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from importlib import import_module
 from itertools import repeat
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from indexing.errors import InputError
 from resolver.home import default_index, starter_index
 from resolver.methods import DECODINGS, METHODS
-from resolver.results import Pronoun, Question, Resolution
+from resolver.output.options import REPLACE_CONFIDENCE, UNITS, Rewriting
+from resolver.results import Pronoun, Question, Resolution, Text
 from resolver.syntax.questions import Place, check_text, locate_pronoun, make_question
 
 if TYPE_CHECKING:
@@ -20,10 +21,11 @@ if TYPE_CHECKING:
     from resolver.discourse.centers import Utterance
     from resolver.discourse.linking import Reading
     from resolver.methods.base import Method
+    from resolver.syntax.cases import Case
     from resolver.syntax.mentions import Mention
     from resolver.syntax.parse import Parse
 
-REPLACE_CONFIDENCE = 0.8
+Speakers = Sequence[tuple[int, int, str]]
 # The parser, the lexicon and their caches are shared by every resolver of a process.
 _LOCK = threading.RLock()
 
@@ -32,7 +34,12 @@ class Resolver:
     """Resolves pronouns. Models load on first use, and threads may share one resolver.
 
     An answer below `min_confidence` is an abstention, and a pronoun below `replace_confidence` stays as it
-    is in the resolved text. `decoding` is for the `classifier` method.
+    is in the resolved text. `decoding` is for the `classifier` method, and `model` is a folder that
+    `precedent train` wrote. Without `evidence`, no precedents are looked up to be quoted.
+
+    `once_per` ("sentence", "paragraph" or "chunk") names an entity only where that unit has not named it yet.
+    The `replace_` switches extend rewriting to direct quotations, to descriptions such as "the company", and
+    to a speaker's "I" and "you".
     """
 
     def __init__(
@@ -44,20 +51,53 @@ class Resolver:
         replace_confidence: float | None = None,
         reader: str = "large",
         decoding: str = "best-first",
+        model: str | Path | None = None,
+        evidence: bool = True,
+        once_per: str | None = None,
+        replace_in_quotations: bool = False,
+        replace_descriptions: bool = False,
+        replace_speakers: bool = False,
     ) -> None:
         self.replace_confidence = REPLACE_CONFIDENCE if replace_confidence is None else replace_confidence
         for name, value, allowed in (
             ("method", method, METHODS),
             ("reader", reader, ("large", "base")),
             ("decoding", decoding, DECODINGS),
+            ("unit of once_per", UNITS[0] if once_per is None else once_per, UNITS),
         ):
             if value not in allowed:
                 raise InputError(f"the {name} must be one of {', '.join(allowed)}, not {value!r}")
         if not (0 <= min_confidence <= 1 and 0 <= self.replace_confidence <= 1):
             raise InputError("a confidence must be between 0 and 1")
-        self.method, self.min_confidence = method, min_confidence
+        self.method, self.min_confidence, self.evidence = method, min_confidence, evidence
         self.index_path = Path(index).expanduser() if index else default_index()
-        self._options = reader, decoding
+        self.model_path = Path(model).expanduser() if model else None
+        self._reader, self._decoding = reader, decoding
+        self._rewriting = Rewriting(
+            self.replace_confidence, once_per, replace_in_quotations, replace_descriptions, replace_speakers
+        )
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        """Every option, as JSON values: `Resolver(**settings)` gives the same answers."""
+        return {
+            "method": self.method,
+            "index": str(self.index_path),
+            "min_confidence": self.min_confidence,
+            "replace_confidence": self.replace_confidence,
+            "reader": self._reader,
+            "decoding": self._decoding,
+            "model": self.model_path and str(self.model_path),
+            "evidence": self.evidence,
+            "once_per": self._rewriting.once_per,
+            "replace_in_quotations": self._rewriting.quotations,
+            "replace_descriptions": self._rewriting.descriptions,
+            "replace_speakers": self._rewriting.speakers,
+        }
+
+    def __reduce__(self) -> tuple["partial[Resolver]", tuple[()]]:
+        """Another process gets the settings, and loads its own models."""
+        return partial(type(self), **self.settings), ()
 
     def __repr__(self) -> str:
         return f"Resolver(method={self.method!r}, index={str(self.index_path)!r})"
@@ -68,7 +108,7 @@ class Resolver:
 
         module, _, name = METHODS[self.method].partition(".")
         method: Method = getattr(import_module(f"resolver.methods.{module}"), name)(
-            Settings(self.index_path, *self._options)
+            Settings(self.index_path, self._reader, self._decoding, self.model_path)
         )
         if method.uses_index and self.index_path == starter_index() and not self.index_path.exists():
             raise InputError("there is no index yet: run `precedent setup`")
@@ -91,23 +131,38 @@ class Resolver:
 
         return self._method.read(Sheet(parse, mentions_in(parse) if mentions is None else mentions))
 
-    def _resolve(self, parse: "Parse", mentions: "list[Mention] | None" = None) -> Resolution:
-        from resolver.discourse.answers import resolution_of
+    def _resolve(
+        self, parse: "Parse", mentions: "list[Mention] | None" = None, chunks: Sequence[tuple[int, int]] = ()
+    ) -> Resolution:
+        from resolver.discourse.adaptor import discourse_of
+        from resolver.output.answers import resolution_of
 
-        reading = self._read(parse, mentions)
-        return resolution_of(reading, self.min_confidence, self.replace_confidence, mentions is not None)
+        discourse = discourse_of(self._read(parse, mentions), mentions is not None)
+        return resolution_of(discourse, self.min_confidence, self._rewriting, chunks)
 
-    def resolve(self, text: str) -> Resolution:
-        """Find and resolve every pronoun of a text."""
+    def resolve(self, text: str, speakers: Speakers = (), chunks: Sequence[Sequence[int]] = ()) -> Resolution:
+        """Find and resolve every pronoun of a text.
+
+        `speakers` are `(start, end, name)`. Each of `chunks`, `(start, end)`, comes back resolved by itself.
+        """
         with _LOCK:
             return self._resolve(_parse(text))
 
-    def resolve_many(self, items: Iterable[str | Question]) -> Iterator[Resolution]:
+    def resolve_item(self, item: str | Text | Question) -> Resolution:
+        """Resolve whatever `resolve_many` takes."""
+        if isinstance(item, Question):
+            return self._resolve_question(item)
+        return (
+            self.resolve(item.text, item.speakers, item.chunks)
+            if isinstance(item, Text)
+            else self.resolve(item)
+        )
+
+    def resolve_many(self, items: Iterable[str | Text | Question]) -> Iterator[Resolution]:
         """Resolve texts and questions one by one, in order, reading no further ahead than it must."""
         if isinstance(items, str):
             raise InputError("resolve_many takes several texts; use resolve for one")
-        for item in items:
-            yield self._resolve_question(item) if isinstance(item, Question) else self.resolve(item)
+        yield from map(self.resolve_item, items)
 
     def resolve_pronoun(
         self,
@@ -130,23 +185,25 @@ class Resolver:
 
         `exclude` has, for each, the texts whose near copies must not serve as examples.
         """
-        from resolver.discourse.answers import answer_to_question
         from resolver.syntax.cases import case_of
 
         for question, texts in zip(questions, repeat(()) if exclude is None else exclude, strict=False):
             with _LOCK:
-                verdict = self._method.answer(case_of(question, tuple(texts)))
-            yield answer_to_question(question, verdict, self.min_confidence)
+                pronoun = self._answer(case_of(question, tuple(texts)))
+            yield pronoun
+
+    def _answer(self, case: "Case") -> Pronoun:
+        from resolver.output.answers import answer_to_question
+
+        return answer_to_question(case.question, self._method.answer(case), self.min_confidence)
 
     def _resolve_question(self, question: Question) -> Resolution:
-        from resolver.discourse.answers import resolution_of_question
+        from resolver.output.answers import resolution_of_question
         from resolver.syntax.cases import case_of
 
         with _LOCK:
             case = case_of(question)
-            return resolution_of_question(
-                case, self._method.answer(case), self.min_confidence, self.replace_confidence
-            )
+            return resolution_of_question(case, self._answer(case), self._rewriting)
 
     def resolve_doc(self, doc: "Doc") -> Resolution:
         """Resolve a spaCy document that has tags, lemmas and a dependency parse, without parsing it again."""
@@ -165,6 +222,7 @@ class Resolver:
         spaces: Sequence[bool],
         sentence_starts: Sequence[int],
         mentions: Sequence[tuple[int, int]] | None = None,
+        speakers: Speakers = (),
     ) -> Resolution:
         """Resolve text that is cut into tokens and sentences, with the mentions given as token spans or
         found.

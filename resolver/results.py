@@ -1,6 +1,6 @@
 """What goes into the resolver and what comes out. Offsets count code points, end exclusive."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
@@ -44,6 +44,27 @@ class Question:
 
 
 @dataclass(frozen=True)
+class Text:
+    """A text to resolve whole, with who speaks each stretch as `(start, end, name)`, and its chunks."""
+
+    text: str
+    speakers: Sequence[tuple[int, int, str]] = ()
+    chunks: Sequence[Sequence[int]] = ()
+
+
+class Mark(NamedTuple):
+    """Words of a quoted sentence, by offsets in it, and the words of the resolved text that they match.
+
+    `role` is "predicate", "actor" or "pronoun".
+    """
+
+    start: int
+    end: int
+    role: str
+    stands_for: str
+
+
+@dataclass(frozen=True)
 class Evidence:
     """A corpus sentence that was retrieved, and the candidate that it supports."""
 
@@ -52,6 +73,7 @@ class Evidence:
     supports: Span
     score: float
     detail: str = ""
+    marks: tuple[Mark, ...] = ()
 
     def to_json(self) -> dict[str, Any]:
         """The JSON form. `supports` is a span, or the string of a candidate that the text lacks."""
@@ -62,6 +84,7 @@ class Evidence:
             "supports": supports,
             "score": self.score,
             "detail": self.detail,
+            "marks": [mark._asdict() for mark in self.marks],
         }
 
 
@@ -78,7 +101,8 @@ class Pronoun:
 
     `kind` is "entity", "clause" (a statement or event), "expletive", "none" (no antecedent in the text, or
     none of the candidates) or "abstained". `reasons` says in words what decided. `trace` holds a method's
-    own facts, such as the paper's query and how far the item came in its funnel.
+    own facts, such as the paper's query and how far the item came in its funnel. `quoted` says whether the
+    pronoun is inside a direct quotation.
     """
 
     start: int
@@ -92,6 +116,7 @@ class Pronoun:
     evidence: tuple[Evidence, ...] = ()
     reasons: tuple[str, ...] = ()
     trace: Mapping[str, Any] = field(default_factory=dict)
+    quoted: bool = False
 
     def __str__(self) -> str:
         answer = " + ".join(span.text for span in self.antecedents) or f"({self.kind})"
@@ -111,18 +136,55 @@ class Pronoun:
             "candidates": [{**span._asdict(), "score": score} for span, score in self.candidates],
             "reasons": list(self.reasons),
             "trace": dict(self.trace),
+            "quoted": self.quoted,
         }
+
+
+class Edit(NamedTuple):
+    """New text for a span of the text as given."""
+
+    start: int
+    end: int
+    text: str
+
+
+def edited(text: str, edits: Sequence[Edit], start: int = 0, end: int | None = None) -> str:
+    """A text, or a stretch of it, with edits that lie inside it, in order and apart."""
+    pieces = []
+    for edit in edits:
+        pieces += [text[start : edit.start], edit.text]
+        start = edit.end
+    return "".join([*pieces, text[start:end]])
+
+
+class Chunk(NamedTuple):
+    """A span that the caller gave, with its own resolved text and the edits that make it."""
+
+    start: int
+    end: int
+    resolved: str
+    edits: tuple[Edit, ...]
+
+    def to_json(self) -> dict[str, Any]:
+        """The JSON form."""
+        return {**self._asdict(), "edits": [edit._asdict() for edit in self.edits]}
 
 
 @dataclass(frozen=True)
 class Resolution:
-    """The answer for one text. `singletons` are the mentions that are in no cluster."""
+    """The answer for one text. `singletons` are the mentions that are in no cluster.
+
+    `names` has the name of each cluster's entity, and `edits` turn `text` into `resolved`.
+    """
 
     text: str
     pronouns: tuple[Pronoun, ...]
     clusters: tuple[tuple[Span, ...], ...]
     resolved: str
     singletons: tuple[Span, ...] = ()
+    edits: tuple[Edit, ...] = ()
+    names: tuple[str, ...] = ()
+    chunks: tuple[Chunk, ...] = ()
 
     def pronoun_at(self, start: int, end: int) -> Pronoun:
         """The pronoun that overlaps these offsets."""
@@ -139,7 +201,12 @@ class Resolution:
     def to_json(self) -> dict[str, Any]:
         """The JSON form, without the record's `id`."""
         return {
+            "text": self.text,
             "pronouns": [pronoun.to_json() for pronoun in self.pronouns],
             "clusters": [[span.offsets() for span in cluster] for cluster in self.clusters],
+            "names": list(self.names),
+            "singletons": [span.offsets() for span in self.singletons],
+            "edits": [edit._asdict() for edit in self.edits],
             "resolved": self.resolved,
+            **({"chunks": [chunk.to_json() for chunk in self.chunks]} if self.chunks else {}),
         }

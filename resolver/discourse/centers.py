@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from resolver.discourse.linking import Reading
-from resolver.discourse.phrases import listed, short_form
+from resolver.output.phrases import listed, short_form
 from resolver.syntax.roles import clause_of
 
 # In the order in which rule 2 prefers them.

@@ -28,6 +28,7 @@ class Settings:
     index: Path
     reader: str = "large"
     decoding: str = "best-first"
+    model: Path | None = None
 
 
 class Method:

@@ -1,7 +1,7 @@
 """Replace third-person pronouns by their antecedents grammatically, and leave every other character alone."""
 
-from resolver.discourse.phrases import listed, short_form
-from resolver.discourse.quotations import Quotations
+from resolver.output.phrases import listed, short_form
+from resolver.results import Edit
 from resolver.syntax.lexicon import third_singular
 from resolver.syntax.mentions import Mention
 from resolver.syntax.parse import Parse
@@ -14,14 +14,14 @@ _SPELLED_OUT = {"'re": "are", "'ve": "have", "'ll": "will"}
 class Rewriter:
     """Collects the new wording of single tokens."""
 
-    def __init__(self, parse: Parse, quotations: Quotations) -> None:
+    def __init__(self, parse: Parse, quotations: list[int]) -> None:
         self._parse, self._quotations = parse, quotations
         self._apostrophe = "’" if self._parse.text.count("’") > self._parse.text.count("'") else "'"
         self._phrases: dict[int, str] = {}
         self._edits: dict[int, str] = {}
 
     def _can_replace(self, pronoun: Mention, antecedents: list[Mention]) -> bool:
-        parse, quotation = self._parse, self._quotations.of_token
+        parse, quotation = self._parse, self._quotations
         token = pronoun.head
         if pronoun.family not in THIRD_PERSON or pronoun.case == "reflexive":
             return False
@@ -74,14 +74,10 @@ class Rewriter:
             joined = [c for c in parse.children[verb] if parse.deps[c] == "conj"]
             verbs += [other for other in joined if parse.child(other, "nsubj", "nsubjpass") is None]
 
-    def text(self) -> str:
-        """The text with every replacement made."""
+    def edits(self) -> tuple[Edit, ...]:
+        """Every replacement, in order."""
         parse = self._parse
-        pieces, done = [], 0
-        for token in sorted(self._edits):
-            pieces += [parse.text[done : parse.starts[token]], self._edits[token]]
-            done = parse.ends[token]
-        return "".join([*pieces, parse.text[done:]])
+        return tuple(Edit(parse.starts[t], parse.ends[t], self._edits[t]) for t in sorted(self._edits))
 
 
 def _spelled_out(parse: Parse, token: int) -> str | None:

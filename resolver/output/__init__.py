@@ -1,0 +1,1 @@
+"""What callers get: results, explanations and edits."""
