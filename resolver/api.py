@@ -146,7 +146,7 @@ class Resolver:
         `speakers` are `(start, end, name)`. Each of `chunks`, `(start, end)`, comes back resolved by itself.
         """
         with _LOCK:
-            return self._resolve(_parse(text))
+            return self._resolve(_parse(text, speakers))
 
     def resolve_item(self, item: str | Text | Question) -> Resolution:
         """Resolve whatever `resolve_many` takes."""
@@ -231,7 +231,7 @@ class Resolver:
         from resolver.syntax.parser import parse_tokens
 
         with _LOCK:
-            parse = parse_tokens(words, spaces, sentence_starts)
+            parse = parse_tokens(words, spaces, sentence_starts, speakers=speakers)
             if mentions is None:
                 return self._resolve(parse)
             given = [
@@ -254,7 +254,7 @@ class Resolver:
             return list(utterances(self._read(_parse(text))))
 
 
-def _parse(text: str) -> "Parse":
+def _parse(text: str, speakers: Speakers = ()) -> "Parse":
     from resolver.syntax.parser import parse_text
 
-    return parse_text(check_text(text))
+    return parse_text(check_text(text), speakers)
