@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from indexing import Index
+from indexing.sealed import name_for
 from resolver.examples.mining import ID_BITS, VERSION
 from resolver.examples.tables import Table, hashed
 from resolver.weights import load_arrays
@@ -41,6 +42,14 @@ class Corpus:
     def is_mined(self) -> bool:
         """Whether `index mine` has run, so that there are precedents to quote."""
         return self._mined is not None
+
+    @property
+    def fingerprint(self) -> str:
+        """Names all of the index that can change an answer: its sentences, and how many of them are mined."""
+        if self._mined is None:
+            return self.index.fingerprint
+        mined = self.index.manifest.derived["examples"]["sentences"]
+        return name_for(self.index.fingerprint, VERSION, mined)[:16]
 
     @cached_property
     def tables(self) -> list[Table]:
