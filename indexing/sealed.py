@@ -17,6 +17,10 @@ import xxhash
 
 SEAL = "seal.json"
 
+# A quick check compares the checksums of a folder up to this size, and only the sizes of a larger one.
+_QUICK_BYTES = 32_000_000
+_QUICK_BYTES_WITHOUT_SIZES = 1_000_000_000  # Seals of release 0.1 have no sizes.
+
 Facts = dict[str, Any]
 
 
@@ -52,11 +56,14 @@ def seal(folder: Path, scratch: Path, write: Callable[[Path], Facts]) -> Facts:
     draft = scratch / uuid.uuid4().hex
     draft.mkdir()
     try:
-        facts = write(draft)
-        files = {path.relative_to(draft).as_posix(): _checksum(path) for path in _files(draft)}
-        (draft / SEAL).write_bytes(dump_checked({"facts": facts, "files": files}))
-        for path in [*draft.rglob("*"), draft]:
-            _sync(path)
+        try:
+            facts = write(draft)
+        except OSError as error:
+            if error.errno is None:
+                # NumPy reports a short write without its cause. If the disk is full, this write says so.
+                (draft / SEAL).write_bytes(bytes(1 << 20))
+            raise
+        write_seal(draft, facts)
         if folder.exists() and finished(folder) != facts:
             shutil.rmtree(folder)
         try:
@@ -68,6 +75,20 @@ def seal(folder: Path, scratch: Path, write: Callable[[Path], Facts]) -> Facts:
         return facts
     finally:
         shutil.rmtree(draft, ignore_errors=True)
+
+
+def write_seal(folder: Path, facts: Facts | None = None) -> None:
+    """Record the size and checksum of each file in a folder, and make all of it survive a power cut."""
+    paths = sorted(path for path in folder.rglob("*") if path.is_file() and path != folder / SEAL)
+    named = {path.relative_to(folder).as_posix(): path for path in paths}
+    content = {
+        "facts": facts or {},
+        "files": {name: checksum(path) for name, path in named.items()},
+        "sizes": {name: path.stat().st_size for name, path in named.items()},
+    }
+    (folder / SEAL).write_bytes(dump_checked(content))
+    for path in [*folder.rglob("*"), folder]:
+        _sync(path)
 
 
 def seal_once(folder: Path, scratch: Path, write: Callable[[Path], Facts]) -> Facts:
@@ -86,8 +107,11 @@ def finished(folder: Path) -> Facts | None:
     return None if damaged_files(folder) else facts_of(folder)
 
 
-def damaged_files(folder: Path) -> list[Path]:
-    """The files of a sealed folder that are missing or changed."""
+def damaged_files(folder: Path, *, quick: bool = False) -> list[Path]:
+    """The files of a sealed folder that are missing or changed.
+
+    A `quick` check takes milliseconds. In a large folder it finds only the files whose size has changed.
+    """
     try:
         data = (folder / SEAL).read_bytes()
         content = load_checked(data)
@@ -95,15 +119,19 @@ def damaged_files(folder: Path) -> list[Path]:
         return [folder / SEAL]
     if dump_checked(content) != data:
         return [folder / SEAL]
-    files = {folder / name: checksum for name, checksum in content["files"].items()}
-    return [path for path, checksum in files.items() if not path.is_file() or _checksum(path) != checksum]
+    found = {name: (folder / name).stat().st_size for name in content["files"] if (folder / name).is_file()}
+    sizes = content.get("sizes", found)
+    limit = _QUICK_BYTES if "sizes" in content else _QUICK_BYTES_WITHOUT_SIZES
+    read = not quick or sum(found.values()) <= limit
+    return [
+        folder / name
+        for name, expected in content["files"].items()
+        if name not in found or found[name] != sizes[name] or (read and checksum(folder / name) != expected)
+    ]
 
 
-def _files(folder: Path) -> list[Path]:
-    return sorted(path for path in folder.rglob("*") if path.is_file())
-
-
-def _checksum(path: Path) -> str:
+def checksum(path: Path) -> str:
+    """A file's XXH3 hash, which guards against damage but not against forgery."""
     digest = xxhash.xxh3_64()
     with path.open("rb") as file:
         while block := file.read(1 << 20):

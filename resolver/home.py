@@ -3,12 +3,13 @@
 import os
 from pathlib import Path
 
-import platformdirs
+from indexing.home import home as home
+from indexing.home import require_intact as require_intact
 
 
-def home() -> Path:
-    """`PRECEDENT_HOME`, or the platform's data folder."""
-    return Path(os.environ.get("PRECEDENT_HOME") or platformdirs.user_data_dir("precedent"))
+def downloads() -> Path:
+    """The Hugging Face cache for the pretrained models that `setup` fetches."""
+    return home() / "downloads"
 
 
 def own_index() -> Path:

@@ -1,17 +1,41 @@
 """The trained arrays that ship with the package."""
 
+import json
 from functools import cache
 from pathlib import Path
 
 import numpy as np
 
+from indexing.errors import PrecedentError
+from indexing.sealed import checksum
+
 DATA = Path(__file__).parent / "data"
+CHECKSUMS = DATA / "checksums.json"
+_CURE = "install Precedent again (after retraining it, run `python -m scripts.checksums`)"
+
+
+def recorded_checksums() -> dict[str, str]:
+    """The checksum of each shipped file of weights, by its name."""
+    try:
+        recorded: dict[str, str] = json.loads(CHECKSUMS.read_bytes())
+    except (OSError, ValueError):
+        raise PrecedentError(f"{CHECKSUMS} is missing or damaged: {_CURE}") from None
+    return recorded
+
+
+@cache
+def shipped(name: str) -> Path:
+    """The file `data/NAME`, once it is known to be as it was shipped."""
+    path = DATA / name
+    if not path.is_file() or recorded_checksums().get(name) not in (None, checksum(path)):
+        raise PrecedentError(f"{path} is missing or damaged: {_CURE}")
+    return path
 
 
 @cache
 def load_arrays(name: str) -> dict[str, np.ndarray]:
     """The arrays of `data/NAME.npz`. Half precision is only for storage."""
-    with np.load(DATA / f"{name}.npz") as file:
+    with np.load(shipped(f"{name}.npz")) as file:
         arrays = {key: file[key] for key in file.files}
     return {
         key: array.astype(np.float32) if array.dtype == np.float16 else array for key, array in arrays.items()

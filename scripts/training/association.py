@@ -17,6 +17,7 @@ from resolver.examples.mining import read_arguments
 from resolver.examples.vectors import vectors
 from scripts.training.corpus import frequent, packed, save
 from scripts.training.counts import mined_frames, mined_parts
+from scripts.training.destination import training_run
 
 WIDTH, BATCH = 32, 1024
 UNCONTESTED_WEIGHT = 0.5
@@ -116,13 +117,14 @@ def main() -> None:
     """Train and save."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("index", type=Path, help="a mined index of ../shared/corpus")
-    index = Index.open(parser.parse_args().index)
-    torch.manual_seed(0)
-    save("association", train_events([frame for _, frame in mined_frames(index)]))
-    arguments: Counter[str] = Counter()
-    for part in mined_parts(index):
-        arguments.update(read_arguments(part))
-    save("selection", train_selection(arguments))
+    with training_run(parser, "association.npz", "selection.npz") as options:
+        index = Index.open(options.index)
+        torch.manual_seed(0)
+        save("association", train_events([frame for _, frame in mined_frames(index)]), options.output)
+        arguments: Counter[str] = Counter()
+        for part in mined_parts(index):
+            arguments.update(read_arguments(part))
+        save("selection", train_selection(arguments), options.output)
 
 
 if __name__ == "__main__":

@@ -22,9 +22,9 @@ def corpus_lines() -> Iterator[str]:
             yield from json.loads(record)["text"].split("\n")
 
 
-def save(name: str, arrays: Mapping[str, Any]) -> None:
-    """Write `resolver/data/NAME.npz`."""
-    np.savez_compressed(DATA / f"{name}.npz", **arrays)
+def save(name: str, arrays: Mapping[str, Any], folder: Path = DATA) -> None:
+    """Write `NAME.npz` in the folder."""
+    np.savez_compressed(folder / f"{name}.npz", **arrays)
 
 
 def as_bytes(text: str) -> np.ndarray:

@@ -16,7 +16,8 @@ from resolver.examples.corpus import SHIPPED_SHIFT, source_hashes
 from resolver.examples.frames import Frame
 from resolver.examples.mining import read_frames
 from resolver.examples.tables import Table, hashed, summed
-from scripts.training.corpus import DATA, as_bytes
+from scripts.training.corpus import as_bytes
+from scripts.training.destination import training_run
 
 
 def mined_parts(index: Index) -> list[Path]:
@@ -33,11 +34,8 @@ def mined_frames(index: Index) -> Iterator[tuple[int, Frame]]:
         yield from read_frames(part)
 
 
-def main() -> None:
+def pack_counts(index: Index, target: Path) -> None:
     """Keep every key of a frame, except chains seen once, and the arguments seen more than once."""
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("index", type=Path, help="a mined index of ../shared/corpus")
-    index = Index.open(parser.parse_args().index)
     table = Table.open((index.derived("examples") or index.path) / "counts")
     of_frames = {
         key for _, f in mined_frames(index) for key in (*keys.quotable_keys(f), *keys.counted_keys(f))
@@ -48,7 +46,7 @@ def main() -> None:
     short, counts = summed(table.keys[kept] >> np.uint64(SHIPPED_SHIFT), table.values[kept])
     gaps = np.diff(short, prepend=np.uint64(0)).astype("<u4")
     np.savez_compressed(
-        DATA / "counts.npz",
+        target,
         gaps=np.ascontiguousarray(gaps.view(np.uint8).reshape(-1, 4).T),
         counts=counts.astype(np.uint32),
         sources=as_bytes(json.dumps(sorted(source_hashes(index)))),
@@ -57,4 +55,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("index", type=Path, help="a mined index of ../shared/corpus")
+    with training_run(parser, "counts.npz") as options:
+        pack_counts(Index.open(options.index), options.output / "counts.npz")

@@ -1,12 +1,15 @@
 """Count how often "he" or "she" is the next pronoun after each first name: resolver/data/names.json."""
 
+import argparse
 import json
 import re
 from collections import Counter
+from pathlib import Path
 
 from resolver.syntax.lexicon import look_up
 from resolver.syntax.words import FEMININE, MASCULINE, PRONOUNS, TITLES
-from scripts.training.corpus import DATA, corpus_lines
+from scripts.training.corpus import corpus_lines
+from scripts.training.destination import training_run
 
 # A name, perhaps a surname, then only lower-case words up to the first gendered pronoun.
 PATTERN = re.compile(
@@ -21,7 +24,7 @@ def _names_something_else(word: str) -> bool:
     return not entry.common and entry.category in ("location", "time", "group", "communication", "object")
 
 
-def main() -> None:
+def count_names(target: Path) -> None:
     """Write the counts of the words that are often capitalised and often followed by a pronoun."""
     followed: dict[str, list[int]] = {}
     seen: Counter[str] = Counter()
@@ -39,9 +42,10 @@ def main() -> None:
         if sum(counts) >= max(LEAST, 0.05 * seen[name]) and seen[name] > 0.25 * seen[name.lower()]
         if name.lower() not in TITLES and not _names_something_else(name.lower())
     }
-    (DATA / "names.json").write_text(json.dumps(names, separators=(",", ":")) + "\n", encoding="utf-8")
+    target.write_text(json.dumps(names, separators=(",", ":")) + "\n", encoding="utf-8")
     print(f"{len(names):,} names")
 
 
 if __name__ == "__main__":
-    main()
+    with training_run(argparse.ArgumentParser(description=__doc__), "names.json") as options:
+        count_names(options.output / "names.json")

@@ -4,6 +4,7 @@ The vectors are a truncated SVD of positive pointwise mutual information (Levy a
 a kernel regression on them, fitted to the words of polarity_seeds.txt.
 """
 
+import argparse
 import re
 from array import array
 from collections import Counter
@@ -15,7 +16,8 @@ from sklearn.utils.extmath import randomized_svd
 
 from resolver.syntax import wordnet
 from resolver.syntax.lexicon import is_common_word, look_up
-from scripts.training.corpus import DATA, as_bytes, corpus_lines
+from scripts.training.corpus import as_bytes, corpus_lines
+from scripts.training.destination import training_run
 
 WORDS, TOPICS, NEIGHBOURS, WIDTH = 20_000, 4_000, 1_500, 144
 ADJECTIVES = frozenset("tired bored boring interested interesting excited experienced qualified".split())
@@ -99,12 +101,12 @@ def polarity(numbers: dict[str, int], vectors: np.ndarray) -> np.ndarray:
     return scores
 
 
-def main() -> None:
+def train_vectors(target: Path) -> None:
     """Train and save."""
     vocabulary, aliases, tokens = read_corpus()
     vectors = factorise(tokens)
     np.savez_compressed(
-        DATA / "vectors.npz",
+        target,
         words=as_bytes(" ".join([*vocabulary, *aliases])),
         numbers=np.array([*range(len(vocabulary)), *aliases.values()], dtype=np.int16),
         vectors=np.round(vectors * 127).astype(np.int8),
@@ -113,4 +115,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    with training_run(argparse.ArgumentParser(description=__doc__), "vectors.npz") as options:
+        train_vectors(options.output / "vectors.npz")
