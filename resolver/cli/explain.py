@@ -1,15 +1,16 @@
 """Answers as a person reads them in a terminal."""
 
 import os
-import textwrap
 from collections.abc import Iterator
 from typing import TextIO
 
 from resolver.cli.output import printable
-from resolver.results import Evidence, Pronoun, Resolution
+from resolver.output.description import as_sentence, describe, shortened
+from resolver.results import Pronoun, Resolution
 
 _CONTEXT = 60
 _BOLD, _DIM, _RED, _GREEN = "1", "2", "31", "32"
+_STANCES = {"for": ("for", _GREEN), "against": ("against", _RED), "neutral": ("", "")}
 
 Line = tuple[str, str]  # The text, and its terminal style.
 
@@ -25,36 +26,24 @@ def _context(text: str, pronoun: Pronoun) -> str:
     return " ".join(f"{before}[{pronoun.text}]{after}".split())
 
 
-def _precedents(heading: str, style: str, found: list[Evidence]) -> Iterator[Line]:
-    if found:
-        yield f"  {heading}:", style
-    for evidence in found:
-        yield f"    {evidence.score:5.2f}  {evidence.text}", ""
-        detail = f": {evidence.detail}" if evidence.detail else ""
-        yield f"           supports {evidence.supports.text}{detail}", _DIM
-        yield f"           {evidence.url}", _DIM
-
-
 def _explanation(text: str, pronoun: Pronoun) -> Iterator[Line]:
+    description = describe(pronoun)
+    yield f"  {description.summary}", ""
     yield f"  {_context(text, pronoun)}", _DIM
-    for reason in pronoun.reasons:
-        yield f"  {reason}", ""
+    for sentence in filter(None, [description.basis, *map(as_sentence, pronoun.reasons)]):
+        yield f"  {sentence}", ""
     if pronoun.candidates:
         yield "  Candidates:", ""
-    ranked = sorted(pronoun.candidates, key=lambda candidate: -candidate.score)
-    for span, score in ranked:
-        yield f"    {score:5.2f}  {textwrap.shorten(span.text, 100, placeholder=' ...')}", ""
-    if not pronoun.antecedents:
-        yield from _precedents("Precedents", "", list(pronoun.evidence))
-        return
-    # The antecedent is its entity's best mention, which need not be the candidate that won.
-    chosen = set(pronoun.antecedents)
-    if ranked and chosen.isdisjoint(span for span, _ in ranked):
-        chosen.add(ranked[0].span)
-    yield from _precedents("Precedents for", _GREEN, [e for e in pronoun.evidence if e.supports in chosen])
-    yield from _precedents(
-        "Precedents against", _RED, [e for e in pronoun.evidence if e.supports not in chosen]
-    )
+    for span, score in sorted(pronoun.candidates, key=lambda candidate: -candidate.score):
+        yield f"    {score:5.2f}  {shortened(span.text)}", ""
+    if description.precedents:
+        yield f"  {description.precedents}", ""
+    for quote in description.quotes:
+        label, style = _STANCES[quote.stance]
+        yield f"    {label:9}{quote.marked}", style
+        yield f"{'':13}{'; '.join(filter(None, [quote.caption, quote.evidence.url]))}", _DIM
+    if description.detail:
+        yield f"  {description.detail}", _DIM
 
 
 def _lines(title: str | None, resolution: Resolution, explain: bool) -> Iterator[Line]:

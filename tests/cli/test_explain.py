@@ -18,7 +18,7 @@ ANSWER = Pronoun(
         Evidence("I paid \x1b[2Jhim.", "u\n1", ADA, 0.5),
         Evidence("We paid her.", "u2", BEA, 1, "same verb"),
     ),
-    reasons=("The ranker decided.",),
+    reasons=("both agree with it",),
 )
 RESOLUTION = Resolution("Ada paid Bea when she won.", (ANSWER,), (), "")
 
@@ -33,19 +33,18 @@ def test_an_explanation_has_reasons_scores_and_both_sides():
     assert [" ".join(line.split()) for line in stream.getvalue().splitlines()] == [
         "# a",
         "she [18:21] -> Bea (0.75, evidence)",
+        "Likely: Bea. It could also be Ada.",
         "Ada paid Bea when [she] won.",
-        "The ranker decided.",
+        "Decided by a ranker on words, grammar and corpus counts.",
+        "Both agree with it.",
         "Candidates:",
         "0.75 Bea",
         "0.25 Ada",
-        "Precedents for:",
-        "1.00 We paid her.",
-        "supports Bea: same verb",
-        "u2",
-        "Precedents against:",
-        "0.50 I paid \\u001b[2Jhim.",
-        "supports Ada",
-        "u 1",
+        "2 close precedents: 1 for this answer, 1 against. They did not decide it.",
+        "against I paid \\u001b[2Jhim.",
+        "points to Ada; u 1",
+        "for We paid her.",
+        "points to Bea (same verb); u2",
     ]
 
 
