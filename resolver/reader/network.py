@@ -66,7 +66,7 @@ class Network:
         # Each distinct word is scored once, in sorted order, so the candidates' order cannot matter.
         words = sorted({word for group in groups for word in group})
         row = {word: number for number, word in enumerate(words)}
-        tokens, positions = (list(column) for column in zip(*words, strict=True))
+        tokens, positions, _ = (list(column) for column in zip(*words, strict=True))
         expected = self._norm("head.norm", functional.gelu(self._dense("head.dense", at_mask)))
         logits = weights["words"][tokens].float() @ expected + weights["word_bias"][tokens]
         keys = self._dense("pointer.key", states[positions])

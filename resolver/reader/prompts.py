@@ -1,10 +1,11 @@
 """Turn a question into the tokens that the model reads: the text with one mask for the pronoun."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from tokenizers import Tokenizer
 
@@ -20,18 +21,26 @@ _FARTHEST = 20_000
 _REACHES = (2000, 1200, 800, 560, 400, 280, 200, 140, 100, 60)
 
 
+class Word(NamedTuple):
+    """A word's first token, and the positions of its tokens in a prompt, end exclusive."""
+
+    token: int
+    start: int
+    end: int
+
+
 @dataclass(frozen=True)
 class Prompt:
-    """The tokens, the mask's position, and the words that may fill it as (token, position) pairs.
+    """The tokens, the mask's position, and the words that may fill it.
 
-    A word that is not in the text has position 0. `others` are the words that stand for "none of these";
-    it is empty unless that answer is allowed.
+    A word that is not in the text stands at the start token. `others` are the words that stand for
+    "none of these"; it is empty unless that answer is allowed.
     """
 
     tokens: tuple[int, ...]
     mask: int
-    candidates: tuple[tuple[tuple[int, int], ...], ...]
-    others: tuple[tuple[int, int], ...]
+    candidates: tuple[tuple[Word, ...], ...]
+    others: tuple[Word, ...]
 
 
 class Prompter:
@@ -62,10 +71,13 @@ class Prompter:
             if len(tokens) <= WINDOW:
                 break
 
-        def entry(word: re.Match[str], place: int | None) -> tuple[int, int]:
+        def entry(word: re.Match[str], place: int | None) -> Word:
             offset = _nearest(word[0], text, pronoun) if place is None else place + word.start()
-            position = 0 if offset is None else min(bisect_right(ends, offset), len(tokens) - 1)
-            return self.encode(" " + word[0])[0][0], position
+            first = last = 0
+            if offset is not None:
+                first = min(bisect_right(ends, offset), len(tokens) - 1)
+                last = max(first, min(bisect_left(ends, offset + len(word[0])), len(tokens) - 1))
+            return Word(self.encode(" " + word[0])[0][0], first, last + 1)
 
         candidates = tuple(
             tuple(entry(word, place) for word in words)
@@ -89,11 +101,11 @@ class Prompter:
         ends += [end + offset for offset in right_ends]
         return [START, *left, MASK, *clitic, *right, END], ends, 1 + len(left)
 
-    def _others(self, tokens: list[int], phrases: list[str]) -> tuple[tuple[int, int], ...]:
+    def _others(self, tokens: list[int], phrases: list[str]) -> tuple[Word, ...]:
         """The start token, and each word of the text that is in no candidate."""
         taken = {token for phrase in phrases for token in self.encode(" " + phrase)[0]}
         return tuple(
-            (token, position)
+            Word(token, position, position + 1)
             for position, token in enumerate(tokens)
             if position == 0 or (token not in taken and re.match("Ġ?[A-Z]|Ġ[a-z]", self._piece(token)))
         )

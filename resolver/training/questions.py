@@ -1,0 +1,156 @@
+"""Train the reader on labelled questions, and calibrate it on held-out ones."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from safetensors.torch import load_file
+from torch import Tensor
+
+from resolver.evaluation.items import Item
+from resolver.reader.files import CHECKPOINT, TOKENIZER
+from resolver.reader.prompts import Prompter
+from resolver.reader.sizes import Size
+from resolver.training.encoder import Encoder, save_tensors
+from resolver.training.loop import Checkpoint, Group, train
+from resolver.training.questions_model import QuestionModel
+from resolver.training.questions_plan import BATCH_TOKENS, Example, Source, plan_stage, runs_of
+
+_SMOOTHING = 0.04
+_GLIMPSE_CHARACTERS = 30_000
+_TEMPERATURES = np.geomspace(0.5, 4, 43)
+_TEMPERATURE_PRIOR = 4.0
+
+
+@dataclass(frozen=True)
+class ReaderOptions:
+    """`start` is the adapter to go on from, or None for the plain pretrained model."""
+
+    size: Size
+    start: Path | None
+    rank: int = 16
+    frozen_share: float = 1 / 3
+    rate: float = 3.5e-4
+    seed: int = 0
+    reports: int = 1
+
+
+@dataclass(frozen=True)
+class ReaderOutcome:
+    """Whether each held-out item was answered rightly before and after, by set, and the new temperature."""
+
+    before: dict[str, list[bool]]
+    after: dict[str, list[bool]]
+    temperature: float
+
+
+def train_reader(
+    stages: Sequence[Sequence[Source]],
+    held_out: Mapping[str, Sequence[Item]],
+    pretrained: Path,
+    output: Path,
+    options: ReaderOptions,
+    checkpoint: Checkpoint | None = None,
+) -> ReaderOutcome:
+    """Train on the stages in turn, under one decay of the rate, and write the adapter to `output`.
+
+    `pretrained` is the folder of the published model. A run resumes from `checkpoint` if its file exists.
+    """
+    prompter = Prompter(pretrained / TOKENIZER)
+    model = load_model(pretrained, options)
+    before = {name: _right(scores_of(model, prompter, items), items) for name, items in held_out.items()}
+    fit(model, prompter, stages, held_out, options, checkpoint)
+    scores = {name: scores_of(model, prompter, items) for name, items in held_out.items()}
+    temperature = best_temperature(
+        [row for rows in scores.values() for row in rows], [i for items in held_out.values() for i in items]
+    )
+    save_model(model, temperature, output)
+    return ReaderOutcome(before, {n: _right(scores[n], items) for n, items in held_out.items()}, temperature)
+
+
+def load_model(pretrained: Path, options: ReaderOptions) -> QuestionModel:
+    """The model as training finds it."""
+    start = load_file(options.start) if options.start else None
+    size, seed = options.size, options.seed
+    frozen = round(options.frozen_share * size.layers)
+    encoder = Encoder(pretrained / CHECKPOINT, size, options.rank, frozen, start, seed=seed)
+    return QuestionModel(encoder, start, seed)
+
+
+def save_model(model: QuestionModel, temperature: float, output: Path) -> None:
+    """Write the adapter, the pointer and the temperature."""
+    tensors = model.encoder.tensors() | model.pointer | {"temperature": torch.tensor([temperature])}
+    save_tensors(tensors, output)
+
+
+def fit(
+    model: QuestionModel,
+    prompter: Prompter,
+    stages: Sequence[Sequence[Source]],
+    held_out: Mapping[str, Sequence[Item]],
+    options: ReaderOptions,
+    checkpoint: Checkpoint | None = None,
+) -> None:
+    """Train in place. Progress reports score the first part of each held-out set."""
+    plan = [b for n, stage in enumerate(stages) for b in plan_stage(stage, prompter, f"{options.seed} {n}")]
+    mean_items = sum(map(len, plan)) / max(1, len(plan))
+
+    def loss(step: int) -> Tensor:
+        scores = model([example.prompt for example in plan[step]])
+        return torch.stack([_loss(*pair) for pair in zip(scores, plan[step], strict=True)]).sum() / mean_items
+
+    def report() -> str:
+        parts = []
+        for name, items in held_out.items():
+            first = next(runs_of(items, lambda item: len(item.question.text), _GLIMPSE_CHARACTERS), [])
+            right = _right(scores_of(model, prompter, first), first)
+            parts.append(f"{name} {sum(right)} of {len(right)}")
+        return ", ".join(parts)
+
+    train(
+        [Group(model.encoder.adapter | model.pointer, options.rate)],
+        len(plan),
+        loss,
+        checkpoint=checkpoint,
+        report=report if options.reports > 1 else None,
+        reports=options.reports,
+        label="Training the reader",
+        seed=options.seed,
+    )
+
+
+def _loss(scores: Tensor, example: Example) -> Tensor:
+    """Cross-entropy, with a little of the target spread over all the candidates."""
+    return -(1 - _SMOOTHING) * scores[list(example.answers)].mean() - _SMOOTHING * scores[:-1].mean()
+
+
+@torch.no_grad()
+def scores_of(model: QuestionModel, prompter: Prompter, items: Sequence[Item]) -> list[Tensor]:
+    """Each item's log-probabilities, before any temperature."""
+    prompts = [prompter.prompt(item.question) for item in items]
+    order = sorted(range(len(items)), key=lambda n: len(prompts[n].tokens))
+    scores: dict[int, Tensor] = {}
+    for run in runs_of(order, lambda n: len(prompts[n].tokens), 2 * BATCH_TOKENS):
+        scores |= zip(run, model([prompts[n] for n in run]), strict=True)
+    return [scores[n].cpu() for n in range(len(items))]
+
+
+def _place(item: Item) -> int:
+    return len(item.question.candidates) if item.answer is None else item.answer
+
+
+def _right(scores: Sequence[Tensor], items: Sequence[Item]) -> list[bool]:
+    return [int(row.argmax()) == _place(item) for row, item in zip(scores, items, strict=True)]
+
+
+def best_temperature(scores: Sequence[Tensor], items: Sequence[Item]) -> float:
+    """The divisor of the scores under which the answers are likeliest. A few items leave it near 1."""
+
+    def cost(temperature: float) -> float:
+        pairs = zip(scores, items, strict=True)
+        fit = sum(float((row / temperature).log_softmax(0)[_place(item)]) for row, item in pairs)
+        return _TEMPERATURE_PRIOR * float(np.log(temperature)) ** 2 - fit
+
+    return min(map(float, _TEMPERATURES), key=cost)

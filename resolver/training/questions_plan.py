@@ -1,0 +1,69 @@
+"""Lay out the reader's training as a fixed list of batches."""
+
+import random
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
+
+from resolver.reader.prompts import Prompt, Prompter
+from resolver.training.questions_data import Twins
+from resolver.training.questions_variants import Variants
+
+BATCH_TOKENS = 512
+_POOL_BATCHES = 6
+
+T = TypeVar("T")
+
+
+class Source(NamedTuple):
+    """Twin groups, and how many times to go through them. A fraction is a random part."""
+
+    groups: Sequence[Twins]
+    passes: float
+
+
+class Example(NamedTuple):
+    """A prompt, and the places of its equally right answers among the scores."""
+
+    prompt: Prompt
+    answers: tuple[int, ...]
+
+
+def runs_of(things: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
+    """Consecutive runs, each closed as soon as its sizes add up to `limit`."""
+    run: list[T] = []
+    total = 0
+    for thing in things:
+        run.append(thing)
+        total += size(thing)
+        if total >= limit:
+            yield run
+            run, total = [], 0
+    if run:
+        yield run
+
+
+def _tokens(twins: list[Example]) -> int:
+    return sum(len(example.prompt.tokens) for example in twins)
+
+
+def plan_stage(sources: Sequence[Source], prompter: Prompter, seed: str) -> list[list[Example]]:
+    """Batches over which each source is spread evenly. Twins share a batch, and lengths in one are alike."""
+    generator = random.Random(seed)
+    variants = Variants([group for source in sources for group in source.groups])
+    timed = []
+    for groups, passes in sources:
+        count = round(passes * len(groups))
+        order = [group for _ in range(int(passes) + 1) for group in generator.sample(groups, len(groups))]
+        timed += [((n + generator.random()) / count, group) for n, group in enumerate(order[:count])]
+    drawn = (
+        [Example(prompter.prompt(question), answers) for question, answers in variants.draw(group, generator)]
+        for _, group in sorted(timed, key=lambda pair: pair[0])
+    )
+    plan = []
+    for pool in runs_of(drawn, _tokens, _POOL_BATCHES * BATCH_TOKENS):
+        pool.sort(key=lambda twins: len(twins[0].prompt.tokens))
+        batches = round(sum(map(_tokens, pool)) / BATCH_TOKENS) or 1
+        runs = list(runs_of(pool, _tokens, sum(map(_tokens, pool)) // batches))
+        for run in generator.sample(runs, len(runs)):
+            plan.append(sorted((e for twins in run for e in twins), key=lambda e: len(e.prompt.tokens)))
+    return plan
