@@ -26,7 +26,9 @@ def questions_in(document: Document) -> Iterator[Item]:
     phrases = [
         (span, entity)
         for span, entity in mentions
-        if not forms[span] and span[1] - span[0] <= _LONGEST_PHRASE and words[span[1] - 1] not in DEMONSTRATIVES
+        if not forms[span]
+        and span[1] - span[0] <= _LONGEST_PHRASE
+        and words[span[1] - 1] not in DEMONSTRATIVES
     ]
     starts = [span[0] for span, _ in phrases]
     for pronoun, entity in mentions:
