@@ -40,12 +40,15 @@ class Source:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ReadOptions:
     """How to read the sources of one build."""
 
     text_field: str = "text"
     encoding: str = "utf-8"
     skip_bad: bool = False
+
+
+Reading = ReadOptions
 
 
 def find_sources(given: Iterable[str | Path | Source]) -> tuple[list[Source], list[Path]]:

@@ -3,14 +3,15 @@
 import argparse
 import textwrap
 from collections.abc import Callable, Sequence
+from inspect import signature
 from pathlib import Path
 from typing import Any, NoReturn, TypeAlias
 
-from indexing import Index
 from indexing.errors import InputError
 from resolver.api import Resolver
 from resolver.cli.output import STARTER_NOTICE, warn
 from resolver.methods import DECODINGS, METHODS
+from resolver.output.options import UNITS
 from resolver.reader.sizes import SIZES
 
 Commands: TypeAlias = "argparse._SubParsersAction[Any]"
@@ -92,16 +93,27 @@ def add_text_field(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_resolver(parser: argparse.ArgumentParser) -> None:
-    """The options that `make_resolver` reads."""
-    parser.add_argument(
-        "--method",
-        choices=list(METHODS),
-        default="hybrid",
-        metavar="M",
-        help="%(choices)s (default: %(default)s)",
-    )
-    add_index(parser)
+def add_workers(parser: argparse.ArgumentParser, default: str = "what the cores and memory allow") -> None:
+    """`--workers` and `--scheduler`, which are None unless given."""
+    parser.add_argument("--workers", type=positive_integer, metavar="N", help=f"default: {default}")
+    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster instead")
+
+
+def add_resolver(parser: argparse.ArgumentParser, several: bool = False) -> None:
+    """The options that `make_resolver` reads.
+
+    With `several`, the command declares `--method`, `--index` and `--model` itself, and passes them on.
+    """
+    if not several:
+        parser.add_argument(
+            "--method",
+            choices=list(METHODS),
+            default="hybrid",
+            metavar="M",
+            help="%(choices)s (default: %(default)s)",
+        )
+        add_index(parser)
+        parser.add_argument("--model", type=Path, metavar="DIR", help="a folder from `precedent train`")
     parser.add_argument(
         "--reader", choices=list(SIZES), default="large", help="the language model (default: %(default)s)"
     )
@@ -111,34 +123,26 @@ def add_resolver(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--min-confidence", type=probability, default=0.0, metavar="P", help="abstain below this confidence"
     )
-    parser.add_argument(
+    rewriting = parser.add_argument_group("the resolved text")
+    rewriting.add_argument(
         "--replace-confidence",
         type=probability,
         metavar="P",
-        help="in the resolved text, leave a pronoun alone below this confidence",
+        help="leave a pronoun alone below this confidence",
     )
+    rewriting.add_argument("--once-per", choices=UNITS, help="name an entity only once in each of these")
+    for option, what in (
+        ("--replace-in-quotations", "pronouns inside direct quotations"),
+        ("--replace-descriptions", 'descriptions such as "the company"'),
+        ("--replace-speakers", 'a speaker\'s "I" and "you"'),
+    ):
+        rewriting.add_argument(option, action="store_true", help=f"also replace {what}")
 
 
-def make_resolver(arguments: argparse.Namespace) -> Resolver:
-    """The resolver that the options of `add_resolver` describe."""
-    resolver = Resolver(
-        arguments.method,
-        arguments.index,
-        min_confidence=arguments.min_confidence,
-        replace_confidence=arguments.replace_confidence,
-        reader=arguments.reader,
-        decoding=arguments.decoding,
-    )
+def make_resolver(arguments: argparse.Namespace, **overrides: Any) -> Resolver:
+    """The resolver that the options describe. Each option is named as the argument of `Resolver` is."""
+    given = {name: value for name, value in vars(arguments).items() if name in signature(Resolver).parameters}
+    resolver = Resolver(**{**given, **overrides})
     if resolver.uses_starter_index:
         warn(STARTER_NOTICE)
-    if resolver.method in ("evidence", "hybrid"):
-        _warn_if_unmined(resolver.index_path)
     return resolver
-
-
-def _warn_if_unmined(path: Path) -> None:
-    from resolver.install.starter import is_mined
-
-    with Index.open(path) as index:
-        if not is_mined(index):
-            warn(f"precedents are missing until you run `precedent index mine --index {path}`")

@@ -17,6 +17,7 @@ from indexing.errors import InputError
 STARTER_NOTICE = "using the small starter index; for a real one, run `precedent index build SOURCE`"
 
 _SECONDS_BETWEEN_LINES = 10
+_SECONDS_BEFORE_COUNTING, _SECONDS_BETWEEN_COUNTS = 1, 0.2
 _CLEAR_LINE = "\r\x1b[K"
 # Control characters other than tab and line ends, lone surrogates, and the marks that reorder a line.
 _UNSAFE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]|\r(?!\n)")
@@ -72,6 +73,44 @@ def progress(announce_steps: bool = True) -> Iterator[Callable[[str], None]]:
     finally:
         if terminal:
             print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
+
+
+class Meter:
+    """Shows how many of `total` things are done, their rate and the time left. `total` may come later."""
+
+    def __init__(self, show: Callable[[str], None], label: str, total: int | None, unit: str) -> None:
+        self.total = total
+        self._show, self._label, self._unit = show, label, unit
+        self._done = self._untimed = 0
+        self._started = time.monotonic()
+        self._due = self._started + _SECONDS_BEFORE_COUNTING
+
+    def update(self, timed: bool = True) -> None:
+        """Count one more. Work that an earlier run did is not `timed`, as it says nothing of the rate."""
+        self._done += 1
+        self._untimed += not timed
+        if (now := time.monotonic()) < self._due:
+            return
+        from tqdm import tqdm
+
+        self._due = now + _SECONDS_BETWEEN_COUNTS
+        meter = tqdm.format_meter(
+            self._done,
+            self.total,
+            now - self._started,
+            ncols=0,
+            prefix=self._label,
+            unit=f" {self._unit}",
+            initial=self._untimed,
+        )
+        self._show(meter)
+
+
+@contextmanager
+def counter(label: str, total: int | None, unit: str) -> Iterator[Meter]:
+    """A `Meter` on standard error."""
+    with progress(announce_steps=False) as show:
+        yield Meter(show, label, total, unit)
 
 
 def check_not_input(path: Path, inputs: Iterable[Path]) -> None:

@@ -40,12 +40,10 @@ def test_results_go_to_standard_output_and_the_starter_notice_to_standard_error(
     assert "starter index" in err and "index build" in err
 
 
-def test_an_index_that_is_not_mined_gets_a_warning_until_it_is(resolve, precedent, tmp_path):
+def test_an_index_of_ones_own_needs_no_mining_and_gets_no_notice(resolve, precedent, tmp_path):
     (tmp_path / "notes.txt").write_text("I thanked him because he helped.")
     precedent("index", "build", "notes.txt", "--index", "notes", "--workers", 1)
-    assert "index mine --index notes" in resolve(STORY, "--index", "notes").err
-    precedent("index", "mine", "--index", "notes", "--workers", 1)
-    assert resolve(STORY, "--index", "notes").err == ""
+    assert resolve(STORY, "--index", "notes")[::2] == (0, "")
 
 
 def test_records_keep_their_order_and_fields(resolve):
