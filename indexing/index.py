@@ -1,27 +1,28 @@
 """An open index."""
 
-import threading
+import shlex
 import weakref
 from bisect import bisect_right
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from itertools import accumulate, groupby
 from pathlib import Path
 from typing import Self
 
 from indexing.errors import InputError
 from indexing.folder import IndexFolder
-from indexing.lucene import Postings
 from indexing.manifest import MANIFEST, DamagedIndex, Manifest
 from indexing.patterns import Pattern, PatternLike
 from indexing.sealed import damaged_files
 from indexing.search import Hit, best_matches
+from indexing.search_client import Postings, start_server
 from indexing.store import Sentence, read_sentences
 
 
 class Index:
     """The index as it was when opened, whatever is built afterwards. Safe from several threads.
 
-    Opening reads only the manifest, and the first search starts Java.
+    Opening reads only the manifest, and the first search starts Java in a process of its own.
     """
 
     def __init__(self, folder: IndexFolder) -> None:
@@ -35,7 +36,7 @@ class Index:
         self._shards = [folder.shards / shard["name"] for shard in self.manifest.shards]
         self._first_ids = [0, *accumulate(shard["sentences"] for shard in self.manifest.shards)]
         self._postings: Postings | None = None
-        self._opening = threading.Lock()
+        self._checked: set[Path] = set()
 
     @classmethod
     def open(cls, path: str | Path) -> Self:
@@ -55,10 +56,9 @@ class Index:
 
     def close(self) -> None:
         """Let a later build delete the files that it replaces."""
-        with self._opening:
-            if self._postings:
-                self._postings.close()
-                self._postings = None
+        postings, self._postings = self._postings, None
+        if postings:
+            postings.close()
         if self._release:
             self._release()
 
@@ -83,10 +83,24 @@ class Index:
         parsed = Pattern.parse(pattern)
         if limit < 1:
             raise InputError(f"the limit must be at least 1, not {limit}")
-        try:
-            with self._opening:
-                self._postings = postings = self._postings or Postings([s / "postings" for s in self._shards])
+        with self._searching() as postings:
             return best_matches(parsed, limit, postings, self.sentences)
+
+    def frequencies(self, alternatives: Iterable[Collection[str]]) -> list[int]:
+        """For each collection of alternative words, how many sentences have each of them, summed."""
+        slots = [Pattern.parse([words]).slots[0] for words in alternatives]
+        with self._searching() as postings:
+            return postings.frequencies(slots)
+
+    def prepare(self) -> None:
+        """Begin to start Java, and return at once. A later first search then waits less, or not at all."""
+        start_server()
+
+    @contextmanager
+    def _searching(self) -> Iterator[Postings]:
+        self._postings = postings = self._postings or Postings([s / "postings" for s in self._shards])
+        try:
+            yield postings
         except OSError as error:
             raise DamagedIndex.at(self._folder.shards, error) from None
 
@@ -94,21 +108,34 @@ class Index:
         """The folder that `derive` made, if there is one, and of this version if one is given.
 
         After sources are added it covers the earlier sentences only, until it is derived again.
+        Raises `DamagedIndex` if a quick check of its files fails.
         """
         entry = self.manifest.derived.get(name)
         if entry is None or (version is not None and entry["version"] != version):
             return None
-        return self._folder.derived / name / entry["merged"]
+        folder: Path = self._folder.derived / name / entry["merged"]
+        if folder not in self._checked:
+            self._refuse(damaged_files(folder, quick=True))
+            self._checked.add(folder)
+        return folder
 
     def verify(self) -> None:
         """Read every file and compare its checksum. Raises `DamagedIndex` naming the first that differs."""
         manifest = self.path / MANIFEST
         if manifest.read_bytes() != Manifest.read(self.path).to_bytes():
             raise DamagedIndex.at(manifest, "it has been changed")
-        damaged = [path for folder in self._sealed_folders() for path in damaged_files(folder)]
-        if damaged:
-            others = f" (and {len(damaged) - 1} more)" if len(damaged) > 1 else ""
-            raise DamagedIndex.at(damaged[0], f"it is missing or changed{others}")
+        self._refuse([path for folder in self._sealed_folders() for path in damaged_files(folder)])
+
+    def _refuse(self, damaged: list[Path]) -> None:
+        """The shards are checked before what was derived from them, so the first file tells the cure."""
+        if not damaged:
+            return
+        others = f" (and {len(damaged) - 1} more)" if len(damaged) > 1 else ""
+        cause = f"it is missing or changed{others}"
+        if damaged[0].is_relative_to(self._folder.derived):
+            cure = f"`precedent index mine --index {shlex.quote(str(self.path))}` makes it again"
+            raise DamagedIndex.at(damaged[0], cause, cure)
+        raise DamagedIndex.at(damaged[0], cause)
 
     def size(self) -> int:
         """Bytes on disk, with what has been derived."""

@@ -1,16 +1,14 @@
-"""The one file that touches the JVM. Lucene holds postings and sentence ids, and no text."""
+"""The one file that calls into Java. Lucene holds postings and sentence ids, and no text."""
 
 import functools
-import importlib.util
 import os
-import sys
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, ParamSpec, TypeVar
 
 from indexing.errors import PrecedentError
-from indexing.manifest import DamagedIndex
+from indexing.jvm import start_java
 from indexing.patterns import Pattern, Slot
 
 MAX_SENTENCES = 2**31 - 129
@@ -20,19 +18,6 @@ _FIELD, _ID = "words", "id"
 _FIELD_DOC = "org.apache.lucene.search.FieldDoc"
 _BUFFER_MB = 16.0
 _LONGEST_WORD = 8_000
-_OPTIONS = (
-    "-Xrs",  # Leave Ctrl-C to Python.
-    "-Xms48m",
-    "-Xmn16m",
-    "-Xmx512m",
-    "-XX:CompressedClassSpaceSize=64m",
-    "-Xshare:auto",
-    "-XX:+UseSerialGC",
-    "-XX:TieredStopAtLevel=1",
-    "-XX:-UsePerfData",
-    "-Dsun.misc.unsafe.memory.access=allow",  # Java 24 and later would warn about Lucene 9.
-    f"-Djava.util.logging.config.file={os.devnull}",
-)
 # pyjnius keeps the object of a call on the method, which all threads share, so they must take turns.
 _turn = threading.RLock()
 
@@ -43,36 +28,14 @@ T = TypeVar("T")
 @functools.cache
 def _start() -> tuple[Any, int]:
     """Pyserini's bridge, and the process that the JVM runs in."""
-    package = importlib.util.find_spec("pyserini")
-    jars = sorted(Path(package.origin or "").parent.glob("resources/jars/*-fatjar.jar")) if package else []
-    if not jars or not importlib.util.find_spec("jnius_config"):
-        raise PrecedentError("Lucene is not installed (it comes with pyserini); run `precedent setup`")
-    import jnius_config
-
-    # Starting the JVM before pyserini does keeps out its vector module, which prints a warning.
-    if not jnius_config.vm_running:
-        jnius_config.add_options(*_OPTIONS)
-        jnius_config.add_classpath(str(jars[-1]))
-        if (bundled := Path(sys.prefix, "lib", "jvm")).is_dir():
-            os.environ.setdefault("JAVA_HOME", str(bundled))
-    try:
-        import jnius
-        from pyserini import pyclass
-
-        jnius.find_javaclass("org.apache.lucene.util.Version")
-    except Exception as error:  # pyjnius raises plain exceptions of many kinds.
-        raise PrecedentError(
-            f"cannot start Java ({_first_line(error)[:120]}); install Java 17 or later, or point JAVA_HOME "
-            "at it, and run `precedent setup`"
-        ) from None
-    return pyclass, os.getpid()
+    return start_java(), os.getpid()
 
 
 def start() -> None:
     """Start the JVM if it is not running, or say in one line why that cannot be done."""
     with _turn:
         if _start()[1] != os.getpid():
-            raise PrecedentError("Java cannot be used after a fork; start worker processes with 'spawn'")
+            raise PrecedentError("a fork of a process that built an index cannot build one; use 'spawn'")
 
 
 @functools.cache
@@ -187,16 +150,27 @@ def _list(items: Iterable[Any]) -> Any:
     return result
 
 
+@_bridged
+def versions() -> str:
+    """Those of Java and Lucene."""
+    version = java("java.lang.System").getProperty("java.version")
+    return f"Java {version}, Lucene {lucene('util.Version').LATEST.toString()}"
+
+
+def load_search_classes() -> None:
+    """Do now the part of a first search that needs no index."""
+    for name in ("store.MMapDirectory", "index.DirectoryReader"):
+        lucene(name)
+    Postings([]).best(Pattern.parse([("a", "b"), "* c"]), 1, in_order=True)
+
+
 class Postings:
     """All the shards' postings as one, so BM25's statistics are the whole index's."""
 
     @_bridged
     def __init__(self, folders: Sequence[Path]) -> None:
-        readers = []
-        for folder in folders:
-            if not folder.is_dir():  # Lucene would create it.
-                raise DamagedIndex.at(folder, "it is missing")
-            readers.append(lucene("index.DirectoryReader").open(lucene("store.MMapDirectory")(_path(folder))))
+        directories = [lucene("store.MMapDirectory")(_path(folder)) for folder in folders]
+        readers = [lucene("index.DirectoryReader").open(directory) for directory in directories]
         self._reader = lucene("index.MultiReader")(*readers)
         self._searcher = lucene("search.IndexSearcher")(
             self._reader, signature="(Lorg/apache/lucene/index/IndexReader;)V"

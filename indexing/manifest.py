@@ -12,16 +12,15 @@ from indexing.sealed import dump_checked, load_checked
 FORMAT = 1
 MANIFEST = "manifest.json"
 
+_REBUILD = "restore it from a copy, or rebuild it with `precedent index build SOURCE... --replace`"
+
 
 class DamagedIndex(InputError):
     """A file of the index is not as it was written."""
 
     @classmethod
-    def at(cls, path: Path, cause: object) -> "DamagedIndex":
-        return cls(
-            f"the index is damaged: {path}: {cause}; restore it from a copy, "
-            "or rebuild it with `precedent index build SOURCE... --replace`"
-        )
+    def at(cls, path: Path, cause: object, cure: str = _REBUILD) -> "DamagedIndex":
+        return cls(f"the index is damaged: {path}: {cause}; {cure}")
 
 
 @dataclass(frozen=True)

@@ -3,8 +3,8 @@
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
-from indexing.lucene import Postings
 from indexing.patterns import Pattern, PatternTooBroad
+from indexing.search_client import Postings
 from indexing.store import Sentence
 from indexing.words import word_lines
 
@@ -57,7 +57,7 @@ def best_matches(pattern: Pattern, limit: int, postings: Postings, fetch: Fetch)
 
 def _rarest(pattern: Pattern, postings: Postings) -> int:
     """How many sentences have the rarest word. It leads the search, so it bounds the work for the others."""
-    frequencies = {slot: postings.frequency(slot) for slot in pattern.slots}
+    frequencies = dict(zip(pattern.slots, postings.frequencies(pattern.slots), strict=True))
     rarest = min(frequencies.values())
     places = [slot for phrase in pattern.phrases for slot in phrase]
     if sum(min(frequencies[slot], rarest * len(slot)) for slot in places) > MAX_POSTINGS:
