@@ -27,6 +27,7 @@ _OPTIONS = (
     "-XX:+UseSerialGC",
     "-XX:TieredStopAtLevel=1",
     "-XX:-UsePerfData",
+    "-XX:+ErrorFileToStderr",  # A crash leaves no file in the user's folder.
     "-Dsun.misc.unsafe.memory.access=allow",  # Java 24 and later would warn about Lucene 9.
     f"-Djava.util.logging.config.file={os.devnull}",
 )

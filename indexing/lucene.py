@@ -159,9 +159,9 @@ def versions() -> str:
 
 def load_search_classes() -> None:
     """Do now the part of a first search that needs no index."""
-    for name in ("store.MMapDirectory", "index.DirectoryReader"):
+    for name in ("store.MMapDirectory", "index.DirectoryReader", "index.MultiReader", "search.IndexSearcher"):
         lucene(name)
-    Postings([]).best(Pattern.parse([("a", "b"), "* c"]), 1, in_order=True)
+    _in_order(Pattern.parse([("a", "b"), "* c"]))
 
 
 class Postings:
