@@ -4,14 +4,11 @@ The parser nearly always takes "her" before a noun for a possessive. "Him" and "
 plain text, so a logistic model learned from them decides instead.
 """
 
-import math
 import re
 
+from resolver.syntax.wordings import CONTEXT, chance, words_of
 from resolver.syntax.words import PRONOUNS
-from resolver.weights import label_numbers, load_arrays
 
-CONTEXT = 80
-_TOKEN = re.compile(r"\w+(?:[-']\w+)*|\S")
 # A word follows, perhaps after an opening quotation mark or emphasis.
 _WORD_FOLLOWS = re.compile(r"\s+[\"'“‘*_`]*(?=[\w$£€])")
 _SUBJECTS = frozenset("i we you they he she".split())
@@ -28,14 +25,16 @@ _TWO_OBJECTS = frozenset(
 )
 
 
-def clues(before: str, after: str, family: str = "she", is_subject: bool | None = None) -> list[str]:
+def possessive_clues(
+    before: str, after: str, family: str = "she", is_subject: bool | None = None
+) -> list[str]:
     """The features of a pronoun of a family between two texts; none if no word follows it."""
     gap = _WORD_FOLLOWS.match(after)
     if not gap:
         return []
-    written = _TOKEN.findall(after[gap.end() : gap.end() + CONTEXT].replace("’", "'"))
+    written = words_of(after[gap.end() : gap.end() + CONTEXT])
     first, second, *rest = (*(word.lower() for word in written[:5]), "", "")
-    *_, earlier, last = preceding = ["", "", *_TOKEN.findall(before[-CONTEXT:].lower())[-4:]]
+    *_, earlier, last = preceding = ["", "", *words_of(before[-CONTEXT:].lower())[-4:]]
     if is_subject is None and (subjects := [w for w in preceding if w.partition("'")[0] in _SUBJECTS]):
         is_subject = subjects[-1].partition("'")[0] == family
     shape = "9" if not first[:1].isalpha() else "A" if written[0].istitle() else first[-2:]
@@ -45,6 +44,7 @@ def clues(before: str, after: str, family: str = "she", is_subject: bool | None 
     goes_on = "phrase" if second in _STARTS_PHRASE else goes_on if goes_on.isalpha() else ""
     two_objects = last in _TWO_OBJECTS
     return [
+        "",
         f"{first}>",
         f"{first} {second}>",
         f"_ {second}>",
@@ -66,12 +66,8 @@ def possessive_chance(before: str, after: str, is_subject: bool | None = None) -
 
     `is_subject` says, if that is known, whether she is also the subject of the verb before.
     """
-    found = clues(before, after, "she", is_subject)
-    if not found:
-        return 0.0
-    numbers, model = label_numbers("possessives"), load_arrays("possessives")
-    odds = model["bias"] + model["weights"][[numbers.get(clue, 0) for clue in found]].sum()
-    return 1 / (1 + math.exp(-float(odds)))
+    found = possessive_clues(before, after, "she", is_subject)
+    return chance("her", found) if found else 0.0
 
 
 def is_possessive(pronoun: str, before: str, after: str) -> bool:
