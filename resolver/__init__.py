@@ -2,8 +2,9 @@
 
 from indexing.errors import InputError, PrecedentError
 from resolver.api import Resolver
+from resolver.edits import Chunk, Edit
 from resolver.indexes import build_index, mine_index
-from resolver.results import Chunk, Edit, Evidence, Mark, Pronoun, Question, Resolution, Span, Text
+from resolver.results import Evidence, Mark, Pronoun, Question, Resolution, Span, Text
 from resolver.syntax.questions import make_question
 
 __all__ = [

@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property, partial
 from importlib import import_module
 from itertools import repeat
@@ -12,6 +13,7 @@ from indexing.errors import InputError
 from resolver.home import default_index, starter_index
 from resolver.methods import DECODINGS, METHODS
 from resolver.output.options import REPLACE_CONFIDENCE, UNITS, Rewriting
+from resolver.output.spans import check_speakers, checked_chunks
 from resolver.results import Pronoun, Question, Resolution, Text
 from resolver.syntax.questions import Place, check_text, locate_pronoun, make_question
 
@@ -70,8 +72,8 @@ class Resolver:
         if not (0 <= min_confidence <= 1 and 0 <= self.replace_confidence <= 1):
             raise InputError("a confidence must be between 0 and 1")
         self.method, self.min_confidence, self.evidence = method, min_confidence, evidence
-        self.index_path = Path(index).expanduser() if index else default_index()
-        self.model_path = Path(model).expanduser() if model else None
+        self.index_path = (Path(index).expanduser() if index else default_index()).absolute()
+        self.model_path = Path(model).expanduser().absolute() if model else None
         self._reader, self._decoding = reader, decoding
         self._rewriting = Rewriting(
             self.replace_confidence, once_per, replace_in_quotations, replace_descriptions, replace_speakers
@@ -122,8 +124,12 @@ class Resolver:
 
     @property
     def fingerprint(self) -> str | None:
-        """The index's fingerprint, if the method uses one."""
-        return self._method.corpus.index.fingerprint if self._method.uses_index else None
+        """The fingerprint of the index and of its mined counts, if the method uses one."""
+        return self._method.corpus.fingerprint if self._method.uses_index else None
+
+    @property
+    def _quotes(self) -> bool:
+        return self.evidence and self._method.uses_index
 
     def _read(self, parse: "Parse", mentions: "list[Mention] | None" = None) -> "Reading":
         from resolver.discourse.mention_features import Sheet
@@ -138,31 +144,49 @@ class Resolver:
         from resolver.output.answers import resolution_of
 
         discourse = discourse_of(self._read(parse, mentions), mentions is not None)
-        return resolution_of(discourse, self.min_confidence, self._rewriting, chunks)
+        resolution = resolution_of(discourse, self.min_confidence, self._rewriting, chunks)
+        if not self._quotes:
+            return resolution
+        from resolver.output.quotes import quote_document
+
+        pronouns = quote_document(resolution.pronouns, discourse, self._method.corpus)
+        return replace(resolution, pronouns=tuple(pronouns))
 
     def resolve(self, text: str, speakers: Speakers = (), chunks: Sequence[Sequence[int]] = ()) -> Resolution:
         """Find and resolve every pronoun of a text.
 
         `speakers` are `(start, end, name)`. Each of `chunks`, `(start, end)`, comes back resolved by itself.
         """
+        check_speakers(check_text(text), speakers)
+        places = checked_chunks(text, chunks)
         with _LOCK:
-            return self._resolve(_parse(text, speakers))
+            return self._resolve(_parse(text, speakers), chunks=places)
 
     def resolve_item(self, item: str | Text | Question) -> Resolution:
         """Resolve whatever `resolve_many` takes."""
         if isinstance(item, Question):
             return self._resolve_question(item)
-        return (
-            self.resolve(item.text, item.speakers, item.chunks)
-            if isinstance(item, Text)
-            else self.resolve(item)
-        )
+        if isinstance(item, Text):
+            return self.resolve(item.text, item.speakers, item.chunks)
+        return self.resolve(item)
 
-    def resolve_many(self, items: Iterable[str | Text | Question]) -> Iterator[Resolution]:
-        """Resolve texts and questions one by one, in order, reading no further ahead than it must."""
+    def resolve_many(
+        self,
+        items: Iterable[str | Text | Question],
+        *,
+        workers: int | None = None,
+        scheduler: str | None = None,
+    ) -> Iterator[Resolution]:
+        """Resolve texts and questions, and yield the results in order.
+
+        A large list is shared among as many processes as the machine allows, and an iterator is read one item
+        at a time, unless `workers` or the address of a Dask `scheduler` is given.
+        """
+        from resolver.batch import map_in_order
+
         if isinstance(items, str):
             raise InputError("resolve_many takes several texts; use resolve for one")
-        yield from map(self.resolve_item, items)
+        return map_in_order(self, Resolver.resolve_item, items, workers=workers, scheduler=scheduler)
 
     def resolve_pronoun(
         self,
@@ -195,7 +219,12 @@ class Resolver:
     def _answer(self, case: "Case") -> Pronoun:
         from resolver.output.answers import answer_to_question
 
-        return answer_to_question(case.question, self._method.answer(case), self.min_confidence)
+        pronoun = answer_to_question(case.question, self._method.answer(case), self.min_confidence)
+        if not self._quotes:
+            return pronoun
+        from resolver.output.quotes import quote_answer
+
+        return quote_answer(pronoun, case, self._method.corpus)
 
     def _resolve_question(self, question: Question) -> Resolution:
         from resolver.output.answers import resolution_of_question

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from indexing.errors import InputError
+from resolver.edits import Chunk, Edit, Edited
 
 
 class Span(NamedTuple):
@@ -124,6 +125,8 @@ class Pronoun:
 
     def to_json(self) -> dict[str, Any]:
         """The JSON form."""
+        from resolver.output.description import describe
+
         return {
             "start": self.start,
             "end": self.end,
@@ -137,41 +140,12 @@ class Pronoun:
             "reasons": list(self.reasons),
             "trace": dict(self.trace),
             "quoted": self.quoted,
+            "description": describe(self).to_json(),
         }
 
 
-class Edit(NamedTuple):
-    """New text for a span of the text as given."""
-
-    start: int
-    end: int
-    text: str
-
-
-def edited(text: str, edits: Sequence[Edit], start: int = 0, end: int | None = None) -> str:
-    """A text, or a stretch of it, with edits that lie inside it, in order and apart."""
-    pieces = []
-    for edit in edits:
-        pieces += [text[start : edit.start], edit.text]
-        start = edit.end
-    return "".join([*pieces, text[start:end]])
-
-
-class Chunk(NamedTuple):
-    """A span that the caller gave, with its own resolved text and the edits that make it."""
-
-    start: int
-    end: int
-    resolved: str
-    edits: tuple[Edit, ...]
-
-    def to_json(self) -> dict[str, Any]:
-        """The JSON form."""
-        return {**self._asdict(), "edits": [edit._asdict() for edit in self.edits]}
-
-
 @dataclass(frozen=True)
-class Resolution:
+class Resolution(Edited):
     """The answer for one text. `singletons` are the mentions that are in no cluster.
 
     `names` has the name of each cluster's entity, and `edits` turn `text` into `resolved`.
@@ -185,6 +159,9 @@ class Resolution:
     edits: tuple[Edit, ...] = ()
     names: tuple[str, ...] = ()
     chunks: tuple[Chunk, ...] = ()
+
+    def _stretch(self) -> tuple[int, int]:
+        return 0, len(self.text)
 
     def pronoun_at(self, start: int, end: int) -> Pronoun:
         """The pronoun that overlaps these offsets."""

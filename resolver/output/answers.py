@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from resolver.discourse.chains import Discourse, Link
+from resolver.edits import edited
 from resolver.output.options import Rewriting
 from resolver.output.rewriting import Rewriter
-from resolver.results import Pronoun, Question, Resolution, Scored, Span, edited
+from resolver.results import Pronoun, Question, Resolution, Scored, Span
 from resolver.syntax.cases import Case
 from resolver.syntax.mentions import named_span
 from resolver.syntax.parse import Parse

@@ -1,7 +1,7 @@
 """Replace third-person pronouns by their antecedents grammatically, and leave every other character alone."""
 
 from resolver.output.phrases import listed, short_form
-from resolver.results import Edit
+from resolver.edits import Edit
 from resolver.syntax.lexicon import third_singular
 from resolver.syntax.mentions import Mention
 from resolver.syntax.parse import Parse
