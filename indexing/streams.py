@@ -1,47 +1,54 @@
-"""Remote files, streamed through `datasets`, which itself resumes a download that drops or is throttled."""
+"""Remote files, which `datasets` decompresses and cuts into lines as they arrive.
 
-import time
+The bytes come from `HubFile`, not from the `hf://` file system of `datasets`. That one makes several look-ups
+for each file and a request for each 5 MB, and loses text when it repeats a failed read.
+"""
+
+import io
 from collections.abc import Iterator
-from itertools import chain
+from functools import cache
+from typing import Any
 
-from indexing.errors import PrecedentError
+from indexing.errors import PrecedentError, needs_extra
 from indexing.sentences import tidy
 
-_PAUSES = (5, 30, 120, 300)
+_PROTOCOL = "precedent-hub"
 
 
 def stream_lines(address: str) -> Iterator[str]:
-    """The decompressed lines at an `hf://` address, or at any other that `datasets` can open.
+    """The decompressed lines at an `hf://` address.
 
     They are read as text, so that a bad record is found, and named by its line, as in a local file.
     """
+    with needs_extra("c4", "a named slice"):
+        import datasets
+
+    _register_protocol()
     try:
-        yield from _open_patiently(address)
-    except ImportError:
-        raise PrecedentError("a named slice needs `datasets`: pip install 'precedent-resolver[c4]'") from None
-    except Exception as error:  # The hub's client, fsspec and gzip each have errors of their own.
+        lines = datasets.IterableDataset.from_text(_PROTOCOL + address.removeprefix("hf"), chunksize=1 << 20)
+        for batch in lines.iter(1000):
+            yield from batch["text"]
+    except Exception as error:  # `datasets`, fsspec and gzip each have errors of their own.
         cause = tidy(str(error))[:200] or type(error).__name__
         raise PrecedentError(
             f"cannot stream {address} ({cause}); finished work is kept, so run the command again"
         ) from None
 
 
-def _open_patiently(address: str) -> Iterator[str]:
-    """The hub also throttles the look-ups before a download, and `datasets` does not repeat those."""
-    for pause in _PAUSES:
-        try:
-            return _open(address)
-        except Exception as error:
-            status = getattr(getattr(error, "response", None), "status_code", 0)
-            if status != 429 and status < 500:
-                raise
-            time.sleep(pause)
-    return _open(address)
+@cache
+def _register_protocol() -> None:
+    import fsspec
 
+    from indexing.hub import HubFile
 
-def _open(address: str) -> Iterator[str]:
-    import datasets
+    class HubFiles(fsspec.AbstractFileSystem):
+        protocol = _PROTOCOL
 
-    batches = datasets.IterableDataset.from_text(address, chunksize=1 << 20).iter(1000)
-    lines = chain.from_iterable(batch["text"] for batch in batches)
-    return chain([next(lines, "")], lines)
+        def info(self, path: str, **_: Any) -> dict[str, Any]:
+            """Asks the hub nothing: a missing file shows when it is read."""
+            return {"name": self._strip_protocol(path), "size": None, "type": "file"}
+
+        def _open(self, path: str, *_: Any, **__: Any) -> io.BufferedReader:
+            return io.BufferedReader(HubFile(f"hf://{path}"))
+
+    fsspec.register_implementation(_PROTOCOL, HubFiles, clobber=True)

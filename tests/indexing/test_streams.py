@@ -2,131 +2,161 @@
 
 import gzip
 import hashlib
-import json
-import os
+import random
 import re
-import subprocess
 import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
+from huggingface_hub import constants
 
+import indexing.hub
 from corpora.c4 import REVISION, SLICES
 from indexing import Index
+from indexing.errors import PrecedentError
+from indexing.streams import stream_lines
 from resolver.indexes import build_index
 from tests.indexing.samples import rows
 
-FILE = "en/c4-train.00000-of-01024.json.gz"
-
-# The command line, with every pause between attempts skipped.
-IMPATIENT = (
-    "import sys, time, resolver.cli.main as cli; pause = time.sleep; time.sleep = lambda _: pause(0.001);"
-    "sys.exit(cli.main())"
-)
+[SOURCE] = SLICES["c4-en-1"].sources()
+PATH = f"/datasets/allenai/c4/resolve/{REVISION}/en/c4-train.00000-of-01024.json.gz"
 
 
 class Hub(BaseHTTPRequestHandler):
-    """Serves `server.content` as C4's first file, after the troubles in `server.troubles`."""
+    """Serves `server.content` as C4's first file, after the troubles in `server.troubles`.
+
+    A trouble is a status, a status with headers, or the name of a way to fail.
+    """
 
     def do_GET(self):
-        content = self.server.content
-        self.server.asked.append(self.path)
-        if self.server.troubles[:1] == ["busy look-up"]:
-            self.reply(429, self.server.troubles.pop(0).encode())
-        elif "/resolve/" in self.path:
-            self.download(content)
-        elif "/tree/" in self.path or "/paths-info/" in self.path:
-            self.rfile.read(int(self.headers.get("Content-Length", 0)))
-            self.reply(
-                200, json.dumps([{"type": "file", "path": FILE, "size": len(content), "oid": "0"}]).encode()
-            )
-        else:
-            self.reply(200, json.dumps({"id": "allenai/c4", "sha": REVISION}).encode())
+        server = self.server
+        server.asked.append((self.path, self.headers["Authorization"]))
+        trouble = server.troubles.pop(0) if server.troubles else None
+        if self.path != PATH:
+            self.reply(404)
+        elif isinstance(trouble, int):
+            self.reply(trouble)
+        elif isinstance(trouble, tuple):
+            self.reply(*trouble)
+        elif trouble == "no ranges":
+            self.reply(200, body=server.content, share=0.9)
+        elif trouble != "hang up":
+            first = int(re.fullmatch(r"bytes=(\d+)-", self.headers["Range"])[1])
+            self.reply(206, body=server.content[first:], share=0.3 if trouble == "drop" else 1)
 
-    do_POST = do_GET
-
-    def download(self, content):
-        if not self.path.endswith(f"{REVISION}/{FILE}"):
-            return self.reply(404, b"")
-        trouble = self.server.troubles.pop(0) if self.server.troubles else None
-        if trouble == "gone":
-            self.server.troubles.append(trouble)
-            return self.reply(404, b"")
-        if trouble == "busy":
-            return self.reply(429, b"slow down")
-        if span := re.fullmatch(r"bytes=(\d+)-(\d*)", self.headers.get("Range", "")):
-            content = content[int(span[1]) : int(span[2] or len(content)) + 1]
-        return self.reply(206 if span else 200, content, drop=trouble == "drop")
-
-    def reply(self, status, body, drop=False):
+    def reply(self, status, headers=(), body=b"an error page", share=1):
         self.send_response(status)
-        self.send_header("Content-Length", str(len(body)))
+        for name, value in {"Content-Length": len(body), **dict(headers)}.items():
+            self.send_header(name, value)
         self.end_headers()
-        self.wfile.write(body[: len(body) // 2] if drop else body)
+        self.wfile.write(body[: int(len(body) * share)])
 
     def log_message(self, *_):
         pass
 
 
 @pytest.fixture
-def stream(tmp_path):
-    """Build `c4-en-1` from a hub that serves the given bytes. Returns the process and the server."""
+def hub(monkeypatch, corpus, tmp_path):
+    """The server. Pauses are recorded in `hub.pauses`, and not waited for."""
+    import datasets
+
     server = ThreadingHTTPServer(("127.0.0.1", 0), Hub)
     threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
-    environment = {
-        name: value for name, value in os.environ.items() if not re.search("^HF_|_PROXY$", name.upper())
-    }
-    environment |= {
-        "HF_ENDPOINT": f"http://127.0.0.1:{server.server_port}",
-        "HF_HOME": str(tmp_path / "hub"),
-        "HF_HUB_DISABLE_TELEMETRY": "1",
-        "HF_UPDATE_DOWNLOAD_COUNTS": "0",
-    }
-
-    def run(content, troubles=()):
-        server.content, server.troubles, server.asked = content, list(troubles), []
-        command = [
-            sys.executable,
-            "-c",
-            IMPATIENT,
-            "index",
-            "build",
-            "c4-en-1",
-            "--index",
-            tmp_path / "index",
-        ]
-        return subprocess.run(command, env=environment, capture_output=True, text=True), server
-
-    yield run
+    server.text = corpus[0].read_text()
+    server.content = gzip.compress(server.text.encode())
+    server.troubles, server.asked, server.pauses = [], [], []
+    endpoint = f"http://127.0.0.1:{server.server_port}"
+    template = constants.HUGGINGFACE_CO_URL_TEMPLATE.replace(constants.ENDPOINT, endpoint)
+    monkeypatch.setattr(constants, "HUGGINGFACE_CO_URL_TEMPLATE", template)
+    monkeypatch.setattr(constants, "ENDPOINT", endpoint)
+    monkeypatch.setattr(constants, "HF_HUB_OFFLINE", False)
+    monkeypatch.setattr(datasets.config, "HF_ENDPOINT", endpoint)
+    monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "cache")
+    monkeypatch.setattr(indexing.hub, "time", SimpleNamespace(sleep=server.pauses.append))
+    monkeypatch.setenv("HF_TOKEN", "made-up")
+    assert indexing.hub.hf_hub_url("a/b", "c").startswith(endpoint)
+    yield server
     server.shutdown()
     server.server_close()
 
 
-def test_a_download_that_drops_and_answers_429(stream, corpus, tmp_path):
-    text = corpus[0].read_bytes()
-    done, server = stream(gzip.compress(text), ["drop", "gone"])
-    assert done.returncode == 1 and "Traceback" not in done.stderr
-    assert "cannot stream" in done.stderr.splitlines()[-1]
+def streamed():
+    return list(stream_lines(SOURCE.location))
 
-    done, server = stream(gzip.compress(text), ["busy look-up", "busy", "drop", "busy", "drop"])
-    assert done.returncode == 0, done.stderr
-    assert not server.troubles
-    assert rows(tmp_path / "index") == rows(build_index(corpus[0], tmp_path / "local").path)
+
+def test_a_file_takes_one_request_with_the_users_token(hub):
+    hub.text = "".join(f'{{"text": "{random.Random(n).randbytes(500).hex()}"}}\n' for n in range(12_000))
+    hub.content = gzip.compress(hub.text.encode(), 1)
+    assert len(hub.content) > 6_000_000
+    assert streamed() == hub.text.splitlines()
+    assert hub.asked == [(PATH, "Bearer made-up")]
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_no_trouble_loses_or_repeats_a_line(hub, seed):
+    kinds = ["drop", "drop", "hang up", "no ranges", 408, 429, 500, 502, 503, 504]
+    hub.troubles += ["drop", *random.Random(seed).choices(kinds, k=9)]
+    assert streamed() == hub.text.splitlines()
+    assert not hub.troubles
+
+
+def test_it_outlasts_a_long_failure_in_the_middle_of_a_file_again_and_again(hub):
+    hub.troubles += ["drop", *[503] * 8] * 3
+    assert streamed() == hub.text.splitlines()
+    assert sum(hub.pauses) > 3 * 15 * 60
+
+
+def test_it_waits_as_long_as_it_is_told(hub):
+    limit = {"RateLimit": '"resolvers";r=0;t=217'}
+    hub.troubles += [(429, limit), (503, {"Retry-After": 90}), (500, limit)]
+    assert streamed() == hub.text.splitlines()
+    assert hub.pauses == [218, 91, indexing.hub.PAUSES[2]]
+
+
+@pytest.mark.parametrize(
+    ("troubles", "cause", "longest"),
+    [([404], "404", 0), ([401], "HF_TOKEN", 0), ([429] * 99, "HF_TOKEN", 1200), (["hang up"] * 99, "", 30)],
+)
+def test_it_gives_up_with_the_cause(hub, troubles, cause, longest):
+    hub.troubles += troubles
+    with pytest.raises(PrecedentError, match=f"cannot stream .*{cause}.*run the command again"):
+        streamed()
+    assert sum(hub.pauses) <= longest
+
+
+def test_a_failed_stream_is_no_bad_record_and_the_same_command_finishes_it(
+    hub, precedent, corpus, tmp_path, small_pieces
+):
+    command = ("index", "build", "c4-en-1", "--index", tmp_path / "index", "--skip-bad", "--workers", 1)
+    hub.troubles += ["drop", "drop", 404]
+    assert "cannot stream" in precedent(*command).refusal(1)
+    whole, hub.content = hub.content, hub.content[:-999]
+    assert "cannot stream" in precedent(*command).refusal(1)
+
+    hub.content, hub.troubles = whole, [429, "drop", 502, "drop"]
+    assert precedent(*command).status == 0 and not hub.troubles
+    assert rows(tmp_path / "index") == rows(build_index(corpus[0], tmp_path / "local", workers=1).path)
     [source] = Index.open(tmp_path / "index").manifest.sources
-    assert (source["revision"], source["sha256"]) == (REVISION, hashlib.sha256(text).hexdigest())
+    assert (source["revision"], source["sha256"]) == (REVISION, hashlib.sha256(hub.text.encode()).hexdigest())
 
-    done, server = stream(b"")
-    assert "Nothing to add" in done.stdout and not server.asked
+    hub.asked.clear()
+    assert "Nothing to add" in precedent(*command).out and not hub.asked
 
 
-def test_real_c4_records(stream, shared, tmp_path):
+def test_real_c4_records(hub, shared, tmp_path):
     sample = shared / "corpus" / "c4-sample.json.gz"
-    done, _ = stream(sample.read_bytes())
-    assert done.returncode == 0, done.stderr
-    streamed = rows(tmp_path / "index")
-    assert streamed == rows(build_index(sample, tmp_path / "local").path)
-    assert len(streamed) > 1000 and all(url.startswith("http") for _, url in streamed)
+    hub.content, hub.troubles = sample.read_bytes(), ["drop", 503, "drop"]
+    found = rows(build_index("c4-en-1", tmp_path / "index", workers=1).path)
+    assert found == rows(build_index(sample, tmp_path / "local", workers=1).path)
+    assert len(found) > 1000 and all(url.startswith("http") for _, url in found)
+
+
+def test_without_datasets_the_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "datasets", None)
+    with pytest.raises(PrecedentError, match=r"needs datasets.*\[c4\]"):
+        streamed()
 
 
 def test_each_slice_extends_the_one_before(precedent, tmp_path):
