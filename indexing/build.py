@@ -15,26 +15,28 @@ from indexing.executor import Executor, Progress
 from indexing.folder import IndexFolder
 from indexing.keep import KEEP_ALL, Keep
 from indexing.lucene import MAX_SENTENCES, start
-from indexing.manifest import FORMAT, DamagedIndex, Manifest
+from indexing.manifest import DamagedIndex, Manifest
 from indexing.pieces import KEYS, PIECE_SIZE, Batch, extract
 from indexing.plan import Entry, batched, describe, starting_point
 from indexing.sealed import Facts, name_for
 from indexing.shards import plan_shards, write_shard
-from indexing.sources import Reading, Source, file_hashes, find_sources
+from indexing.sources import ReadOptions, Source, file_hashes, find_sources
 
+_PIECES_VERSION = 2  # An unfinished build's pieces of another version are read again.
 _MOST_LANES = 8
 _COUNTS = ("records", "skipped", "characters", "read", "unwanted", "boilerplate", "length", "wordless")
 
 
 @dataclass(frozen=True)
 class Built:
-    """What a build did."""
+    """What a build did. `replaced` is the manifest of an index that it dropped instead of adding to."""
 
     path: Path
     manifest: Manifest
     sources_read: int
     sentences_added: int
     ignored: list[Path]
+    replaced: Manifest | None = None
 
 
 def build(
@@ -42,7 +44,7 @@ def build(
     path: str | Path,
     *,
     keep: Keep = KEEP_ALL,
-    reading: Reading | None = None,
+    options: ReadOptions | None = None,
     start_again: bool = False,
     workers: int | None = None,
     scheduler: str | None = None,
@@ -52,18 +54,18 @@ def build(
 
     Readers see the old index until the new one is whole. After any failure the same call resumes.
     """
-    reading = reading or Reading()
+    options = options or ReadOptions()
     sources, ignored = find_sources(given)
     folder = IndexFolder(Path(path).expanduser().absolute())
     executor = Executor(workers, scheduler, progress)
     with folder.writing(), executor:
-        old = Manifest.read(folder.root) if folder.published and not start_again else None
+        old = _published(folder, start_again)
         hashes = executor.map("Hashing sources", file_hashes, [(run,) for run in batched(sources)])
         entries = [
-            describe(folder, source, sha256, reading)
+            describe(folder, source, sha256, options)
             for source, sha256 in zip(sources, chain.from_iterable(hashes), strict=True)
         ]
-        manifest = base = starting_point(folder, old, entries, keep)
+        manifest = base = starting_point(folder, None if start_again else old, entries, keep)
         known = {entry["id"] for entry in base.sources}
         fresh: dict[Source, Entry] = {}
         for source, entry in zip(sources, entries, strict=True):
@@ -72,22 +74,33 @@ def build(
                 fresh[source] = entry
         if fresh:
             folder.work.mkdir(exist_ok=True)
-            batches = _batches(fresh, reading, keep)
+            batches = _batches(fresh, options, keep)
             manifest = _extend(folder, base, _read(folder, batches, fresh, executor), fresh, executor)
             folder.publish(manifest)
             _clear_work(folder, batches)
         if fresh or not folder.work.exists():  # Otherwise an unfinished build may have shards here.
             folder.remove_unused(folder.shards, {shard["name"] for shard in manifest.shards})
-    return Built(folder.root, manifest, len(fresh), manifest.sentences - base.sentences, ignored)
+    added = manifest.sentences - base.sentences
+    return Built(folder.root, manifest, len(fresh), added, ignored, None if base is old else old)
 
 
-def _batches(fresh: dict[Source, Entry], reading: Reading, keep: Keep) -> list[Batch]:
+def _published(folder: IndexFolder, start_again: bool) -> Manifest | None:
+    """The manifest of what is there. Starting again is the cure for one that cannot be read."""
+    try:
+        return Manifest.read(folder.root) if folder.published else None
+    except InputError:
+        if start_again:
+            return None
+        raise
+
+
+def _batches(fresh: dict[Source, Entry], options: ReadOptions, keep: Keep) -> list[Batch]:
     """A batch's name has two parts: where it lies, and all that decides its pieces."""
     batches = []
     for run in batched(list(fresh)):
-        content = name_for(FORMAT, asdict(keep), PIECE_SIZE, [(fresh[s]["id"], s.name) for s in run])
+        content = name_for(_PIECES_VERSION, asdict(keep), PIECE_SIZE, [(fresh[s]["id"], s.name) for s in run])
         name = f"{name_for(fresh[run[0]]['location'])}-{content}"
-        batches.append(Batch(name, run, reading, keep, PIECE_SIZE))
+        batches.append(Batch(name, run, options, keep, PIECE_SIZE))
     return batches
 
 

@@ -15,7 +15,7 @@ from indexing.folder import IndexFolder
 from indexing.keep import Keep
 from indexing.records import BadRecord, Record, parse_record, read_records, record_size
 from indexing.sealed import Facts, finished, seal, seal_once
-from indexing.sources import Reading, Source
+from indexing.sources import ReadOptions, Source
 from indexing.textfiles import zstd
 from indexing.words import word_lines
 
@@ -33,7 +33,7 @@ class Batch:
 
     name: str
     sources: list[Source]
-    reading: Reading
+    options: ReadOptions
     keep: Keep
     piece_size: int
 
@@ -47,7 +47,7 @@ def extract(folder: IndexFolder, batch: Batch, lane: int, lanes: int) -> Facts:
 
     def earlier(number: int) -> Facts | None:
         facts = finished(folder.work / f"{batch.name}-piece-{number}")
-        return None if facts and facts["counts"].get("skipped") and not batch.reading.skip_bad else facts
+        return None if facts and facts["counts"].get("skipped") and not batch.options.skip_bad else facts
 
     summary = folder.work / f"{batch.name}-summary"
     if whole := finished(summary):
@@ -77,11 +77,11 @@ def _numbered(batch: Batch, digest: "hashlib._Hash") -> Iterator[tuple[int, Sour
     """Each record after its piece's number. The lines of a stream are hashed on the way."""
     piece = size = 0
     for source in batch.sources:
-        for number, record in read_records(source, batch.reading):
+        for number, record in read_records(source, batch.options):
             yield piece, source, number, record
             if source.streamed:
                 digest.update(f"{record}\n".encode())
-            size += record_size(record, batch.reading)
+            size += record_size(record, batch.options)
             if size >= batch.piece_size:
                 piece, size = piece + 1, 0
 
@@ -122,9 +122,9 @@ def _kept(
     urls: list[str] = []
     for source, number, record in records:
         try:
-            sentences, url = parse_record(source, number, record, batch.reading)
+            sentences, url = parse_record(source, number, record, batch.options)
         except BadRecord:
-            if not batch.reading.skip_bad:
+            if not batch.options.skip_bad:
                 raise
             counts["skipped"] += 1
             continue

@@ -9,7 +9,7 @@ from corpora.c4 import SLICES
 from indexing.errors import InputError
 from indexing.keep import KEEP_ALL, WEB_BOILERPLATE, Keep
 from indexing.manifest import Manifest
-from indexing.sources import Reading, Source
+from indexing.sources import ReadOptions, Source
 from resolver.home import default_index, own_index
 from resolver.syntax.connectives import CONNECTIVES, SUBORDINATING
 
@@ -73,7 +73,7 @@ def build_index(
         [source for item in given for source in _expand(item)],
         path,
         keep=chosen,
-        reading=Reading(text_field, encoding, skip_bad),
+        options=ReadOptions(text_field, encoding, skip_bad),
         start_again=replace,
         workers=workers,
         scheduler=scheduler,

@@ -49,13 +49,13 @@ def register(commands: options.Commands) -> None:
     options.add_encoding(build)
     build.add_argument("--skip-bad", action="store_true", help="count bad records instead of stopping at one")
     build.add_argument("--replace", action="store_true", help="drop what the index holds instead of adding")
-    _add_workers(build)
+    options.add_workers(build, "all cores")
 
     mine = options.add_command(
         index, "mine", _mine, "parse the indexed sentences into examples", ["index mine"]
     )
     options.add_index(mine)
-    _add_workers(mine)
+    options.add_workers(mine, "all cores")
 
     info = options.add_command(index, "info", _info, "describe an index", ["index info --format json"])
     options.add_index(info)
@@ -79,11 +79,6 @@ def register(commands: options.Commands) -> None:
     options.add_format(search)
 
 
-def _add_workers(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--workers", type=options.positive_integer, metavar="N", help="default: all cores")
-    parser.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster instead")
-
-
 def _build(arguments: argparse.Namespace) -> None:
     from resolver.indexes import build_index
 
@@ -102,10 +97,12 @@ def _build(arguments: argparse.Namespace) -> None:
         )
     if built.ignored:
         warn(f"passed over {_count(len(built.ignored), 'file')} of another type, such as {built.ignored[0]}")
-    if built.sources_read:
-        print(
-            f"Added {_count(built.sentences_added, 'sentence')} from {_count(built.sources_read, 'source')}."
-        )
+    read = f"{_count(built.sentences_added, 'sentence')} from {_count(built.sources_read, 'source')}"
+    if old := built.replaced:
+        mined = " and its mined examples" if old.derived else ""
+        print(f"Replaced the index's {_count(old.sentences, 'sentence')}{mined} with {read}.")
+    elif built.sources_read:
+        print(f"Added {read}.")
     else:
         print("Nothing to add: these sources are indexed already.")
     _describe(built.path, built.manifest)
@@ -169,7 +166,7 @@ def _describe(path: Path, manifest: "Manifest") -> None:
     counts = manifest.counts
     filtered = [f"{counts[reason]:,} {why}" for reason, why in _LEFT_OUT.items() if counts[reason]]
     mined = manifest.derived.get("examples", {}).get("sentences", 0)
-    unmined = "" if mined == manifest.sentences else "; `precedent index mine` parses the rest for `resolve`"
+    unmined = "" if mined == manifest.sentences else "; `precedent index mine` adds the rest to the counts"
     rows = {
         "Index": path,
         "Fingerprint": manifest.fingerprint,

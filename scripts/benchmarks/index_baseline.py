@@ -8,7 +8,7 @@ import sys
 
 from indexing.lucene import java, lucene
 from indexing.records import parse_record, read_records
-from indexing.sources import Reading, find_sources
+from indexing.sources import ReadOptions, find_sources
 
 
 def main(folder: str, *paths: str) -> None:
@@ -21,8 +21,8 @@ def main(folder: str, *paths: str) -> None:
     document.add(text)
     document.add(address)
     for source in find_sources(paths)[0]:
-        for number, record in read_records(source, Reading()):
-            sentences, url = parse_record(source, number, record, Reading())
+        for number, record in read_records(source, ReadOptions()):
+            sentences, url = parse_record(source, number, record, ReadOptions())
             address.setStringValue(url)
             for sentence in sentences:
                 text.setStringValue(sentence)

@@ -132,11 +132,33 @@ def test_changes_rebuild_only_when_no_source_would_be_lost(tmp_path):
         build(second, index, keep="all")
     assert len(texts(build([first, second], index, keep="all").path)) == 3
     first.write_text("Edited.")
-    with pytest.raises(InputError, match=r"a\.txt has changed"):
-        build(first, index)
-    assert texts(build([first, second], index).path) == ["Edited.", TWO, "Plain words here."]
+    for sources in (first, [first, second]):
+        with pytest.raises(InputError, match=r"a\.txt has changed.*--replace"):
+            build(sources, index)
+    with pytest.raises(InputError, match=r"b\.txt was indexed .* with --encoding utf-8"):
+        build(second, index, encoding="cp1252")
+    assert texts(index) == [ONE, TWO, "Plain words here."]
+    edited = build([first, second], index, keep="all", replace=True)
+    assert texts(edited.path) == ["Edited.", TWO, "Plain words here."] and edited.replaced.sentences == 3
     assert texts(build(second, index, replace=True).path) == [TWO]
     assert len(list((index / "shards").iterdir())) == 1
+
+
+def test_a_file_that_is_written_anew_loses_nothing_unless_replacing_is_asked_for(precedent, tmp_path):
+    today, index = tmp_path / "today.txt", tmp_path / "index"
+    command = ("index", "build", "--index", index, "--workers", 1)
+    today.write_text(ONE)
+    build(today, index)
+    mined = derive(index, "examples", 1, copy_sentences, join_files, 1)
+    today.write_text(TWO)
+    assert "today.txt has changed" in precedent(*command, today).refusal()
+    assert "Added 1 sentence " in precedent(*command, today.rename(tmp_path / "tuesday.txt")).out
+    assert texts(index) == [ONE, TWO] and Index.open(index).derived("examples") == mined
+    today.write_text(TWO)
+    assert "Nothing to add" in precedent(*command, today).out
+    replaced = precedent(*command, today, "--replace").out
+    assert "Replaced the index's 2 sentences and its mined examples with 1 sentence" in replaced
+    assert "Added" not in replaced
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from types import SimpleNamespace
 
 import pytest
-from huggingface_hub import constants
+from huggingface_hub import close_session, constants
 
 import indexing.hub
 from corpora.c4 import REVISION, SLICES
@@ -76,6 +76,8 @@ def hub(monkeypatch, corpus, tmp_path):
     monkeypatch.setattr(datasets.config, "HF_DATASETS_CACHE", tmp_path / "cache")
     monkeypatch.setattr(indexing.hub, "time", SimpleNamespace(sleep=server.pauses.append))
     monkeypatch.setenv("HF_TOKEN", "made-up")
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    close_session()  # The next one reads that setting.
     assert indexing.hub.hf_hub_url("a/b", "c").startswith(endpoint)
     yield server
     server.shutdown()
