@@ -1,0 +1,1 @@
+"""A text before its language: what is prose, where its blocks are, and the one normalisation."""

@@ -1,0 +1,116 @@
+"""Find what is not prose although no Markdown or HTML marks it: code, addresses and citation marks."""
+
+import re
+from collections.abc import Iterator
+
+from resolver.text.mapped import BREAK, OBJECT, Change
+
+_FRONT_MATTER = re.compile(
+    r"\ufeff?(---|\+\+\+) *\n(?=(?:#.*\n)*+[\w\"-]+ ?[:=])(?:.*\n){1,200}?(?:\1|\.\.\.) *$", re.MULTILINE
+)
+_TERMINAL = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][A-Z0-9])")
+# reStructuredText: what is indented under "::" or under a directive that holds code.
+_LITERAL = re.compile(
+    r"""^(?P<indent>[ \t]*+)
+        (?:(?P<directive>\.\.\ +(?:code|code-block|sourcecode|math|doctest|test\w+|raw|image|toctree)::.*)
+          |(?!\.\.\ ).*::\ *)
+        (?P<body>(?:\n(?:[ \t]*+\n)*+(?P=indent)[ \t]++\S.*)*+)""",
+    re.MULTILINE | re.VERBOSE,
+)
+_PROMPT = re.compile(r"^[ \t]*+>>> .*(?:\n(?![ \t]*+(?:```|~~~|</))[ \t]*+\S.*)*+", re.MULTILINE)
+_CODE_LINE = re.compile(
+    r"""^[ \t]*+(?:
+         \$\ [a-z./][\w./-]*+(?:\ .*)?
+        |(?:const|let|var)\ [\w{}\[\], ]{1,80}?\ ?=\ .*
+        |(?:def|function)\ \w++\(.*
+        |(?:for|while|if|elif|with)\ (?=.*(?:\w\(|==|\w\[))[^.!?\n]*+(?:\.\w[^.!?\n]*+)*+(?<=:)
+        |for\ \w++(?:,\ \w++)?\ in\ [\w.]++:
+        |import\ .{1,200}\ from\ ['"].*
+        |[a-z_][\w.\[\]]*+\ [-+*:]?=\ \S++(?:\ (?![A-Za-z]++\ [A-Za-z]++\ )\S++)*+
+        |[a-z_][\w.]*+\((?!e?s\)).*(?:\);?|\{)
+        |[a-z_}].*\)\ ?\{
+        |\}[)\];,]*+
+       )\ *$""",
+    re.MULTILINE | re.VERBOSE,
+)
+_CODE_SIGN = re.compile(r"[={}\\|<>`]|\w[(\[](?![\d^]|e?s\))|[A-Za-z]_[A-Za-z]|[a-z]\.[a-z]{2}|\s--?[a-z]|^\s*[#$/%]")
+_SENTENCE = re.compile(r"""\s*+["'(\[*_,-]*+\s?(?:[A-Z][a-z' ,]|\d+[.)] )|.*[.!?,]["')\]*_,]*\s*$""", re.DOTALL)
+
+_NUMBERS = r"\ ?\d{1,3}(?:\ ?[,;–-]\ ?\d{1,3}){0,20}\ ?"
+_CITATION = rf"""
+    [ \u00a0]?\[(?:{_NUMBERS}|\^[\w-]{{1,30}}|(?:note|nb|n)\ \d{{1,3}}|edit|update|[a-z]{{2,9}}\?
+                 |[a-z ]{{4,25}}\ needed)\](?:_|:\u200a?\d{{1,4}}(?:–\d{{1,4}})?\b)?
+   |(?<=[\w.,\]])\[[a-z]\](?!\w)
+   |(?:(?<=[^\W\d]{{3}})|(?<=[.,;:!?)"”]))[⁰¹²³⁴-⁹]++(?:[,˒⁻–][⁰¹²³⁴-⁹]++)*+"""
+_ADDRESS = rf"""
+    (?:[A-Za-z][A-Za-z0-9+]{{1,15}}://|www\.|mailto:)(?:[^\s<>"“”()\[\]{OBJECT}]|\([^\s()]*+\))++
+   |[\w.+-]++@[\w-]++(?:\.[\w-]++)++
+   |(?:~|\.\.?)?/[\w.-]++(?:/[\w.-]*+)++
+   |[A-Z]:\\[\w.\\-]++
+   |[\w-]++(?:\.[\w-]++)*+(?:/[\w-]++)++\.[a-z]{{1,4}}\b
+   |[a-z_][\w.]*+\((?!e?s\)|\d)[\w.]*+\)(?!\w)
+   |\{{\{{[^{{}}\n]{{1,200}}\}}\}}|\$\{{[^{{}}\n]{{1,80}}\}}|\$\$[^$\n]{{1,200}}\$\$
+   |(?::[\w-]{{1,20}}){{1,2}}:{OBJECT}
+   |`[^`'\s][^`'\n]{{0,80}}`(?!\w)"""
+_INLINE = re.compile(
+    rf"(?P<citation>{_CITATION}|\{{%[^{{}}\n]{{1,200}}%\}})|(?<![\w.+@/`-])(?P<address>{_ADDRESS})|{OBJECT}",
+    re.VERBOSE,
+)
+# Only lines with one of these can hold any of the above.
+_SUSPECT_LINE = re.compile(rf"^(?=.*www\.|[^\n\[/@\\({{$`⁰¹²³⁴-⁹{OBJECT}]*+.).+", re.MULTILINE)
+_AFTER_SENTENCE = re.compile(r"(?<![A-Za-z]\.[a-z])[.!?][\"”']? $")
+_BEFORE_SENTENCE = re.compile(r" *(?:$|\n|\u2029)| [A-Z]")
+
+
+def front_matter(text: str) -> int:
+    """The length of the YAML or TOML that opens a text."""
+    match = _FRONT_MATTER.match(text)
+    return match.end() if match else 0
+
+
+def is_prose_chunk(lines: str) -> bool:
+    """Whether indented lines read as sentences, not as code."""
+    signs = sum(1 for _ in _CODE_SIGN.finditer(lines))
+    return signs * 25 <= len(lines.split()) and _SENTENCE.match(lines) is not None
+
+
+def unmarked_code(text: str) -> Iterator[Change]:
+    """Terminal codes, literal blocks and interactive sessions."""
+    if "\x1b" in text:
+        yield from (Change(*match.span()) for match in _TERMINAL.finditer(text))
+    if "::" in text:
+        for match in _LITERAL.finditer(text):
+            if match["directive"] or match["body"]:
+                yield Change(match.start("directive" if match["directive"] else "body"), match.end(), BREAK)
+    if ">>> " in text:
+        for match in _PROMPT.finditer(text):
+            # Mail that is quoted three deep has the same mark.
+            first = match[0].partition("\n")[0].lstrip(" \t>")
+            follows_quote = text[text.rfind("\n", 0, max(match.start() - 1, 0)) + 1] == ">" and match.start()
+            if not follows_quote and not (first[:1].isupper() and is_prose_chunk(first + " ")):
+                yield Change(*match.span(), BREAK)
+
+
+def code_lines(text: str) -> list[Change]:
+    """Lines that can only be code."""
+    return [Change(*match.span(), BREAK) for match in _CODE_LINE.finditer(text)]
+
+
+def _object(text: str, start: int, end: int, is_link: bool) -> Change:
+    """An object is a noun of its sentence, unless it stands in brackets or between two sentences."""
+    before = text[max(start - 6, 0) : start]
+    if before.endswith(" (") and text.startswith(")", end):
+        return Change(start - 2, end + 1)
+    aside = _AFTER_SENTENCE.search(before) or (is_link and before[-1:] in ("", "\n"))
+    return Change(start, end, "" if aside and _BEFORE_SENTENCE.match(text, end) else OBJECT)
+
+
+def inline_literals(text: str) -> Iterator[Change]:
+    """Citation marks, and the objects: URLs, paths, calls, template fields and code that is found already."""
+    for line in _SUSPECT_LINE.finditer(text):
+        for match in _INLINE.finditer(text, *line.span()):
+            if match["citation"]:
+                yield Change(*match.span())
+            else:
+                found = match[0].rstrip(".,;:!?'’*")
+                yield _object(text, match.start(), match.start() + len(found), "://" in found)

@@ -1,0 +1,14 @@
+"""What the readers of Markdown and HTML find in a text."""
+
+from dataclasses import dataclass, field
+
+from resolver.text.mapped import Change, Offsets
+
+
+@dataclass
+class Markup:
+    """`changes` take the markup out, and may overlap. `quotes` are block quotations."""
+
+    changes: list[Change] = field(default_factory=list)
+    headings: list[Offsets] = field(default_factory=list)
+    quotes: list[Offsets] = field(default_factory=list)
