@@ -47,7 +47,7 @@ def serve() -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     server = _Server()
     try:
-        if jvm.archive_ready():
+        if jvm.archive_ready() and jvm.class_archive().exists():
             jvm.add_option(f"-XX:SharedArchiveFile={jvm.class_archive()}")
         lucene.load_search_classes()
         failure = None

@@ -51,7 +51,7 @@ def lock_python(conda_packages: list[dict[str, Any]], options: list[str]) -> Non
         excludes.write_text("torch\n")
         limits = ["--constraints", str(constraints), "--excludes", str(excludes)]
         _output(*compile_, ROOT / "pyproject.toml", "--all-extras", *limits, "-o", lock, *options)
-    lock.write_text(HEADER + lock.read_text() + _output(*compile_, "--no-deps", "-", stdin=PYSERINI))
+    lock.write_text(HEADER + lock.read_text() + _output(*compile_, "--no-deps", "-", stdin=PYSERINI.requirement))
 
 
 if __name__ == "__main__":

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
+from resolver.examples.neighbours import neighbours
 from resolver.syntax.lexicon import look_up
 from resolver.weights import load_arrays
 
 NEIGHBOURS = 12
-NEIGHBOUR_VOCABULARY = 8_000
 
 
 class _Table(NamedTuple):
@@ -55,26 +55,11 @@ def polarity(lemma: str) -> float:
     return _table().polarity[_number(lemma)]
 
 
-@cache
-def _search_index() -> Any:
-    import faiss
-
-    index = faiss.IndexFlatIP(_table().rows.shape[1])
-    index.add(_table().rows[:NEIGHBOUR_VOCABULARY])
-    return index
-
-
 @lru_cache(maxsize=50_000)
 def nearest(lemma: str, pos: str) -> tuple[str, ...]:
-    """The closest common lemmas of one part of speech, but for opposites, which keep the same company.
-
-    The rows hold small integers, so their products are exact and the order is the same on every machine.
-    """
+    """The closest common lemmas of one part of speech, but for opposites, which keep the same company."""
     if (number := _number(lemma)) < 0:
         return ()
-    products, found = _search_index().search(_table().rows[number][None], 3 * NEIGHBOURS)
-    ranked = [
-        _table().words[n] for _, n in sorted(zip((-products[0]).tolist(), found[0].tolist(), strict=True))
-    ]
+    ranked = (_table().words[near] for near in neighbours()[number].tolist())
     alike = (word for word in ranked if word != lemma and polarity(word) * polarity(lemma) > -0.1)
     return tuple(word for word in alike if look_up(word, pos).common)[:NEIGHBOURS]

@@ -1,11 +1,11 @@
-"""Check Java, the models and the index, and say what to do about each fault."""
+"""Check Java, and every file of the models and the index, and say what to do about each fault."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from indexing import Index, lucene
+from indexing import Index
 from indexing.errors import PrecedentError
 from resolver.api import Resolver
 from resolver.home import default_index, starter_index
@@ -21,24 +21,25 @@ class Finding(NamedTuple):
     detail: str
 
 
-def _java() -> str:
-    version = lucene.java("java.lang.System").getProperty("java.version")
-    return f"Java {version}, Lucene {lucene.lucene('util.Version').LATEST.toString()}"
-
-
-def _part(part: Part, advice: str) -> str:
-    if not part.installed():
-        raise PrecedentError(f"missing or out of date: run `{advice}`")
-    return "installed"
+def _part(part: Part, reader: str | None) -> str:
+    try:
+        return part.check() or "intact"
+    except PrecedentError as error:
+        option = "" if reader == "large" else f" --reader {reader or 'none'}"
+        message = str(error).replace("`precedent setup`", f"`precedent setup{option}`")
+        if part.optional:
+            return message
+        raise PrecedentError(message) from None
 
 
 def _index(path: Path) -> str:
     with Index.open(path) as index:
-        if not starter.is_mined(index):
-            raise PrecedentError(f"{path} is not fully mined: run `precedent index mine --index {path}`")
+        index.verify()
         index.search("because", 1)
-        advice = "; `precedent index build SOURCE` makes a real one" if path == starter_index() else ""
-        return f"{path}, {len(index):,} sentences{advice}"
+        found = f"{path}, {len(index):,} sentences"
+        if path == starter_index():
+            return f"{found}; `precedent index build SOURCE` makes a real one"
+        return found if starter.is_mined(index) else f"{found}; `precedent index mine` would add its counts"
 
 
 def _trial(index: Path, reader: str | None) -> str:
@@ -58,14 +59,13 @@ def _finding(name: str, check: Callable[[], str]) -> Finding:
 def examine(index: Path | None, reader: str | None) -> Iterator[Finding]:
     """Each check in turn and, if all pass, a real question."""
     path = index or default_index()
-    advice = "precedent setup" + ("" if reader == "large" else f" --reader {reader or 'none'}")
-    checks = {part.name: partial(_part, part, advice) for part in parts(Choices(reader))}
-    checks["Java"] = partial(_java)
-    if path != starter_index() or starter.installed():
-        checks["index in use"] = partial(_index, path)
+    checks = {part.name: partial(_part, part, reader) for part in parts(Choices(reader))}
     healthy = True
     for name, check in checks.items():
         yield (finding := _finding(name, check))
+        healthy &= finding.ok
+    if healthy or path != starter_index():  # The starter index is a part, and has been reported.
+        yield (finding := _finding("index in use", partial(_index, path)))
         healthy &= finding.ok
     if healthy:
         yield _finding("trial", partial(_trial, path, reader))

@@ -1,46 +1,66 @@
-"""The two packages that pip cannot install as ordinary dependencies: pyserini, and spaCy's model."""
+"""pyserini and spaCy's model, which cannot be ordinary dependencies. Each is unpacked under `PRECEDENT_HOME`,
+unless the environment has it already.
+"""
 
-import importlib
-import importlib.metadata
 import json
 import shutil
-import subprocess
-import sys
+import tempfile
+import zipfile
+from contextlib import ExitStack, nullcontext
+from importlib.util import find_spec
 from pathlib import Path
 
-from indexing.errors import InputError, PrecedentError
-from resolver.syntax.parser import MODEL, folder
+from indexing import jvm
+from indexing.errors import InputError
+from indexing.home import install_folder, require_intact, scratch
+from indexing.sealed import SEAL
+from resolver.install.archives import Archive, extract
+from resolver.syntax import parser
 
-PYSERINI = "pyserini==1.6.0"
-MODEL_VERSION = "3.8.0"
+PYSERINI = Archive(
+    "pyserini 1.6.0",
+    "pyserini==1.6.0",
+    "e34761d700b33613c26bc61113effc6d65598dee6ada28a33214f79350f833f4",
+    "--pyserini",
+)
+_RELEASE = f"{parser.MODEL}-3.8.0"
+SPACY_MODEL = Archive(
+    f"spaCy's {_RELEASE}",
+    f"{parser.MODEL} @ https://github.com/explosion/spacy-models/releases/download/"
+    f"{_RELEASE}/{_RELEASE}-py3-none-any.whl",
+    "1932429db727d4bff3deed6b34cfc05df17794f4a52eeb26cf8928f7c1a0fb85",
+    "--spacy-model",
+)
+_PYSERINI_FILES = ("__init__.py", "pyclass.py", "setup.py", jvm.JAR)
 
 
-def _run_module(arguments: list[str], what: str, option: str) -> None:
-    done = subprocess.run(
-        [sys.executable, "-P", "-m", *arguments], stdin=subprocess.DEVNULL, capture_output=True, check=False
-    )
-    if done.returncode:
-        reason = (done.stderr or done.stdout).decode(errors="replace").strip().rpartition("\n")[2]
-        raise PrecedentError(f"cannot install {what}; `setup {option}` takes a local copy ({reason:.300})")
-    importlib.invalidate_caches()
+def check_pyserini() -> None:
+    """Raise an error unless pyserini is in the environment, or whole in the home."""
+    if not jvm.pyserini_in_environment():
+        require_intact(jvm.pyserini_in_home(), quick=False)
 
 
-def pyserini_installed() -> bool:
-    """Whether pyserini is there. Another version is an error, since `setup` must not replace a user's own."""
-    try:
-        found = f"pyserini=={importlib.metadata.version('pyserini')}"
-    except importlib.metadata.PackageNotFoundError:
-        return False
-    if found != PYSERINI:
-        raise PrecedentError(f"indexes need {PYSERINI}, not {found}: use a separate virtual environment")
-    return True
+def _find_pyserini(source: Path) -> Path:
+    """A wheel has no known hash, since each user builds their own."""
+    found = next(iter(sorted(source.glob("pyserini-1.6.0*"))), None) if source.is_dir() else source
+    if found is None:
+        raise InputError(f"{source} holds no archive or wheel of {PYSERINI.name}")
+    return found if found.suffix == ".whl" else PYSERINI.checked(found)
 
 
 def install_pyserini(source: Path | None) -> None:
-    """Install pyserini into this Python, without its dependencies, from the index or from a local archive."""
-    local = ["--no-index", "--find-links", str(source.resolve())] if source else []
-    pip = ["pip", "install", "--no-deps", "--no-build-isolation", *local, PYSERINI]
-    _run_module(pip, PYSERINI, "--pyserini PATH")
+    """Unpack pyserini's jar and its bridge to Java, from the package index or from a local copy."""
+    with nullcontext(_find_pyserini(source)) if source else PYSERINI.fetched() as archive:
+        install_folder(
+            jvm.pyserini_in_home(),
+            lambda draft: extract(archive, {f"pyserini/{name}": draft / name for name in _PYSERINI_FILES}),
+        )
+
+
+def check_spacy_model() -> None:
+    """Raise an error unless the model is in the environment, or whole in the home."""
+    if not find_spec(parser.MODEL):
+        require_intact(parser.folder(), quick=False)
 
 
 def _find_model(source: Path) -> Path:
@@ -49,20 +69,22 @@ def _find_model(source: Path) -> Path:
         for config in sorted(source.glob(pattern)):
             try:
                 meta = json.loads(config.with_name("meta.json").read_bytes())
-                if f"{meta['lang']}_{meta['name']}" == MODEL:
+                if f"{meta['lang']}_{meta['name']}" == parser.MODEL:
                     return config.parent
             except (OSError, ValueError, LookupError, TypeError):
                 continue
-    raise InputError(f"{source} is not a folder that holds spaCy's model {MODEL}")
+    raise InputError(f"{source} is not a folder that holds spaCy's model {parser.MODEL}")
 
 
 def install_spacy_model(source: Path | None) -> None:
-    """Copy spaCy's model from a folder, or have spaCy download it into this Python."""
-    if source is None:
-        download = ["spacy", "download", "--direct", f"{MODEL}-{MODEL_VERSION}"]
-        _run_module(download, f"spaCy's model {MODEL}", "--spacy-model DIR")
-        return
-    partial = folder().with_suffix(".partial")
-    shutil.rmtree(partial, ignore_errors=True)
-    shutil.copytree(_find_model(source), partial)
-    partial.rename(folder())
+    """Copy spaCy's model from a folder or its wheel, or from the release that `spacy download` would use."""
+    target = parser.folder()
+    if source is None and target.is_dir() and not (target / SEAL).exists():
+        source = target  # Release 0.1 put a user's local copy here, without checksums.
+    with ExitStack() as stack:
+        if source is None or source.is_file():
+            wheel = SPACY_MODEL.checked(source) if source else stack.enter_context(SPACY_MODEL.fetched())
+            source = Path(stack.enter_context(tempfile.TemporaryDirectory(dir=scratch())))
+            stack.enter_context(zipfile.ZipFile(wheel)).extractall(source)
+        model = _find_model(source)
+        install_folder(target, lambda draft: shutil.copytree(model, draft, dirs_exist_ok=True))

@@ -1,17 +1,24 @@
 """Everything that `setup` installs, in order."""
 
-from collections.abc import Callable
+import os
+import shutil
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
 from filelock import FileLock, Timeout
 
-from indexing import lucene
-from resolver.home import home
-from resolver.install import packages, setup_marker, starter
+from indexing.errors import PrecedentError
+from indexing.home import home, require_intact, scratch
+from indexing.search_client import java_versions
+from resolver import weights
+from resolver.examples import neighbours
+from resolver.install import java_classes, marker, packages, starter, wordnet_files
 from resolver.reader import files as reader_files
-from resolver.syntax import parser, wordnet
+from resolver.syntax import lexicon, wordnet
 
 Progress = Callable[[str], None]
 
@@ -28,53 +35,100 @@ class Choices:
 
 
 class Part(NamedTuple):
-    """One thing to install. An interrupted `install` leaves `installed` false."""
+    """One thing that the resolver needs.
+
+    `check` reads all of it, and raises an error that says what is wrong, as it does after an interrupted
+    `install`. It may return a description. A part with no `install` is the user's to put right.
+    """
 
     name: str
-    installed: Callable[[], bool]
-    install: Callable[[], object]
+    check: Callable[[], str | None]
+    install: Callable[[], object] | None = None
+    optional: bool = False
+
+    def is_ready(self) -> bool:
+        try:
+            self.check()
+        except PrecedentError:
+            return False
+        return True
+
+
+def _sealed(name: str, folder: Callable[[], Path], install: Callable[[], object]) -> Part:
+    def check() -> None:
+        require_intact(folder(), quick=False)
+
+    return Part(name, check, install)
+
+
+def _check_weights() -> None:
+    for name in weights.recorded_checksums():
+        weights.shipped(name)
+
+
+def _check_reader(size: str) -> None:
+    if not reader_files.installed(size):
+        raise PrecedentError("missing or out of date: run `precedent setup`")
 
 
 def parts(choices: Choices, progress: Progress = lambda message: None) -> list[Part]:
     """The parts, each after those that it needs."""
     found = [
-        Part("pyserini", packages.pyserini_installed, lambda: packages.install_pyserini(choices.pyserini)),
+        Part("weights", _check_weights),
+        Part("pyserini", packages.check_pyserini, partial(packages.install_pyserini, choices.pyserini)),
+        Part("Java", java_versions),
         Part(
             "spaCy model",
-            parser.installed,
-            lambda: packages.install_spacy_model(choices.spacy_model),
+            packages.check_spacy_model,
+            partial(packages.install_spacy_model, choices.spacy_model),
         ),
-        Part("WordNet", wordnet.installed, lambda: wordnet.install(choices.wordnet)),
-        Part("starter index", starter.installed, lambda: starter.install(progress)),
+        _sealed("WordNet", wordnet.folder, partial(wordnet_files.install, choices.wordnet)),
+        _sealed("lexicon", lexicon.folder, lambda: lexicon.install(wordnet.reader())),
+        _sealed("neighbours", neighbours.folder, neighbours.install),
+        Part("starter index", starter.check, partial(starter.install, progress)),
+        Part("Java classes", java_classes.check, java_classes.install, optional=True),
     ]
     if size := choices.reader:
-        found.append(
-            Part(
-                f"{size} reader",
-                lambda: reader_files.installed(size),
-                lambda: reader_files.install(size, choices.reader_model),
-            )
-        )
+        install = partial(reader_files.install, size, choices.reader_model)
+        found.append(Part(f"{size} reader", partial(_check_reader, size), install))
     return found
 
 
+@contextmanager
+def _alone(say: Progress) -> Iterator[None]:
+    """Be the only `setup`, with an empty scratch folder."""
+    lock = FileLock(home() / "setup.lock")
+    try:
+        lock.acquire(blocking=False)
+    except Timeout:
+        say("waiting for another `precedent setup` to finish")
+        lock.acquire()
+    try:
+        shutil.rmtree(scratch())
+        yield
+    finally:
+        shutil.rmtree(scratch(), ignore_errors=True)
+        lock.release()
+
+
 def setup(choices: Choices, say: Progress, progress: Progress) -> None:
-    """Install what is missing. A second run at the same time waits for the first."""
+    """Install what is missing, outdated or damaged. A second run at the same time waits for the first."""
     wanted = parts(choices, progress)
-    if not (setup_marker().exists() and all(part.installed() for part in wanted)):
+    read_only = home().exists() and not os.access(home(), os.W_OK)
+    if read_only and all(part.optional or part.is_ready() for part in wanted):
+        return
+    try:
         home().mkdir(parents=True, exist_ok=True)
-        lock = FileLock(home() / "setup.lock")
-        try:
-            lock.acquire(blocking=False)
-        except Timeout:
-            say("waiting for another `precedent setup` to finish")
-            lock.acquire()
-        try:
+        with _alone(say):
             for part in wanted:
-                if not part.installed():
+                if part.install is None:
+                    part.check()
+                elif not part.is_ready():
                     say(f"installing: {part.name}")
                     part.install()
-            setup_marker().touch()
-        finally:
-            lock.release()
-    lucene.start()
+            marker.record(choices.reader or "none")
+    except OSError as error:
+        raise PrecedentError(
+            f"cannot set up {home()}: {error}; put that right, "
+            "or point PRECEDENT_HOME at another folder, and run `precedent setup` again"
+        ) from None

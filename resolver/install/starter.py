@@ -22,14 +22,17 @@ def is_mined(index: Index) -> bool:
     return bool(index.manifest.derived["examples"]["sentences"] == len(index))
 
 
-def installed() -> bool:
-    """Whether the starter index is there, undamaged and mined."""
+def check() -> None:
+    """Raise an error unless the starter index is there, undamaged and mined."""
     try:
         with Index.open(starter_index()) as index:
             index.verify()
-            return is_mined(index)
-    except PrecedentError:
-        return False
+            if is_mined(index):
+                return
+        cause = f"{starter_index()} is out of date"
+    except PrecedentError as error:
+        cause = str(error).partition("; ")[0]  # Without the cure, which is for a user's own index.
+    raise PrecedentError(f"{cause}: run `precedent setup`")
 
 
 def install(progress: Callable[[str], None]) -> None:

@@ -8,9 +8,9 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from indexing.errors import PrecedentError
-from resolver.home import home
+from indexing.home import home, install_folder, require_intact
 
+_TABLE = "entries.sqlite"
 COMMON_SENSES = 3
 ORGANISATIONS = {"organization.n.01", "social_group.n.01", "people.n.01"}
 
@@ -28,9 +28,9 @@ class Entry(NamedTuple):
     irregular_forms: tuple[str, ...] = ()
 
 
-def path() -> Path:
+def folder() -> Path:
     """Where the table is. Its name changes whenever its content does."""
-    return home() / "lexicon-1.sqlite"
+    return home() / "lexicon-2"
 
 
 def _names(lemmas: list[Any], but: str) -> tuple[str, ...]:
@@ -66,8 +66,15 @@ def _entry(word: str, lemmas: list[Any], forms: list[str]) -> Entry:
     )
 
 
-def compile_from(wordnet: Any, target: Path) -> None:
+def install(wordnet: Any) -> None:
     """Write the table from NLTK's reader."""
+    try:
+        install_folder(folder(), lambda draft: _compile(wordnet, draft / _TABLE))
+    except sqlite3.OperationalError as error:  # Such as a full disk.
+        raise OSError(str(error)) from None
+
+
+def _compile(wordnet: Any, target: Path) -> None:
     counts = {key: int(count) for key, _, count in map(str.split, wordnet.raw("cntlist.rev").splitlines())}
     # NLTK searches the file for every count, which would take minutes.
     wordnet.lemma_count = lambda lemma: counts.get(lemma.key(), 0)
@@ -86,9 +93,8 @@ def compile_from(wordnet: Any, target: Path) -> None:
 
 @cache
 def _database() -> sqlite3.Connection:
-    if not path().exists():
-        raise PrecedentError("WordNet is not installed: run `precedent setup`")
-    return sqlite3.connect(f"{path().resolve().as_uri()}?immutable=1", uri=True, check_same_thread=False)
+    table = (require_intact(folder()) / _TABLE).resolve()
+    return sqlite3.connect(f"{table.as_uri()}?immutable=1", uri=True, check_same_thread=False)
 
 
 @lru_cache(maxsize=200_000)
