@@ -277,10 +277,13 @@ class Resolver:
 
     def centers(self, text: str) -> "list[Utterance]":
         """Each sentence's centers and transition, with the pronouns resolved by this resolver's method."""
+        from resolver.discourse.adaptor import discourse_of
         from resolver.discourse.centers import utterances
+        from resolver.output.phrases import Phraser
 
         with _LOCK:
-            return list(utterances(self._read(_parse(text))))
+            discourse = discourse_of(reading := self._read(_parse(text)))
+            return list(utterances(reading, list(map(Phraser(discourse).name, discourse.groups))))
 
 
 def _parse(text: str, speakers: Speakers = ()) -> "Parse":

@@ -4,7 +4,6 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from resolver.discourse.linking import Reading
-from resolver.output.phrases import listed, short_form
 from resolver.syntax.roles import clause_of
 
 # In the order in which rule 2 prefers them.
@@ -82,13 +81,12 @@ def centers_of(reading: Reading, sentence: int, previous: Centers) -> Centers:
     )
 
 
-def utterances(reading: Reading) -> Iterator[Utterance]:
-    """The centers of every sentence of a resolved text."""
-    parse, mentions, entities = reading.sheet.parse, reading.sheet.mentions, reading.entities
-    names: dict[Hashable, str] = {}
-    for group in entities.groups():
-        named = next((anchor.mentions for n in group if (anchor := entities.anchors[n]).mentions), group[:1])
-        names[entities.of[group[0]]] = listed([short_form(parse, mentions[number], {}) for number in named])
+def utterances(reading: Reading, group_names: Sequence[str]) -> Iterator[Utterance]:
+    """The centers of every sentence of a resolved text, given the name of each of its groups."""
+    parse, entities = reading.sheet.parse, reading.entities
+    names: dict[Hashable, str] = {
+        entities.of[group[0]]: name for group, name in zip(entities.groups(), group_names, strict=True)
+    }
     centers = Centers()
     for number, tokens in enumerate(parse.sentences):
         centers = centers_of(reading, number, centers)

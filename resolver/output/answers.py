@@ -2,12 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from resolver.discourse.chains import Discourse, Link
-from resolver.edits import edited
+from resolver.edits import Chunk, Edit, edited
 from resolver.output.options import Rewriting
+from resolver.output.phrases import Phraser
 from resolver.output.rewriting import Rewriter
+from resolver.output.units import Selector, edits_of
 from resolver.results import Pronoun, Question, Resolution, Scored, Span
 from resolver.syntax.cases import Case
 from resolver.syntax.mentions import named_span
@@ -53,19 +55,46 @@ def answer_to_question(question: Question, verdict: "Verdict", least: float) -> 
     return replace(pronoun, evidence=tuple(verdict.evidence))
 
 
+def _rewritten(
+    discourse: Discourse, phraser: Phraser, rewriting: Rewriting, chunks: Sequence[tuple[int, int]]
+) -> tuple[tuple[Edit, ...], tuple[Chunk, ...], dict[int, dict[str, Any]]]:
+    """The edits of the text, its chunks, and what to add to the trace of each pronoun that was in question."""
+    text, rewriter = discourse.parse.text, Rewriter(discourse, rewriting, phraser)
+    replacements = rewriter.replacements()
+    selector = Selector(discourse, replacements, phraser.group_of, rewriting.once_per)
+    chosen = selector.select(0, len(text), sorted(start for start, _ in chunks))
+    reasons = {r.number: f"its {rewriting.once_per} has named it" for r in replacements} | rewriter.objections
+    traces = {number: {"replaced": False, "left_because": reason} for number, reason in reasons.items()}
+    traces |= {replacement.number: {"replaced": True} for replacement in chosen}
+    pieces = []
+    for start, end in chunks:
+        edits = edits_of(selector.select(start, end))
+        pieces.append(Chunk(start, end, edited(text, edits, start, end), edits))
+    return edits_of(chosen), tuple(pieces), traces
+
+
 def resolution_of_question(case: Case, pronoun: Pronoun, rewriting: Rewriting) -> Resolution:
     """The result for a text in which only one pronoun was asked about."""
-    text, rewriter = case.question.text, Rewriter(case.parse, voices_of(case.parse).quotation)
-    spans = case.question.candidates
-    chosen = case.candidates[spans.index(pronoun.antecedents[0])] if pronoun.antecedents else None
-    if chosen and pronoun.confidence >= rewriting.confidence:
-        pronoun = replace(
-            pronoun, trace={**pronoun.trace, "replaced": rewriter.replace(case.pronoun, [chosen])}
-        )
+    text, voices = case.question.text, voices_of(case.parse)
+    pronoun = replace(pronoun, quoted=bool(voices.quotation[case.pronoun.head]))
     linked = [span for span in pronoun.antecedents if span.offsets()]
-    clusters = [tuple(sorted([*linked, Span(pronoun.start, pronoun.end, pronoun.text)]))] if linked else []
-    edits = rewriter.edits()
-    return Resolution(text, (pronoun,), tuple(clusters), edited(text, edits), (), edits)
+    clusters = (tuple(sorted([*linked, Span(pronoun.start, pronoun.end, pronoun.text)])),) if linked else ()
+    chosen = (
+        case.candidates[case.question.candidates.index(pronoun.antecedents[0])]
+        if pronoun.antecedents
+        else None
+    )
+    if chosen is None:
+        return Resolution(text, (pronoun,), clusters, text, names=tuple(span.text for span in linked))
+    mentions = [chosen, case.pronoun]
+    links = {1: Link("entity", (0,), pronoun.confidence, pronoun.decided_by)}
+    extents = [(mention.first, mention.end) for mention in mentions]
+    discourse = Discourse(case.parse, mentions, voices, [[0, 1]], links, extents, frozenset(), [1.0, 1.0])
+    phraser = Phraser(discourse)
+    edits, _, traces = _rewritten(discourse, phraser, replace(rewriting, descriptions=False), ())
+    pronoun = replace(pronoun, trace={**pronoun.trace, **traces.get(1, {})})
+    names = tuple(phraser.name([0, 1]) for _ in clusters)
+    return Resolution(text, (pronoun,), clusters, edited(text, edits), (), edits, names)
 
 
 def _in_document(discourse: Discourse, number: int, least: float) -> Pronoun:
@@ -91,27 +120,28 @@ def resolution_of(
     discourse: Discourse, least: float, rewriting: Rewriting, chunks: Sequence[tuple[int, int]] = ()
 ) -> Resolution:
     """The result for a whole text. Pronouns that abstain are left out of the clusters."""
-    parse, mentions = discourse.parse, discourse.mentions
-    rewriter = Rewriter(parse, discourse.voices.quotation)
+    parse = discourse.parse
+    rewriting = replace(rewriting, confidence=max(rewriting.confidence, least))
+    phraser = Phraser(discourse, rewriting.confidence)
+    edits, pieces, traces = _rewritten(discourse, phraser, rewriting, chunks)
     pronouns, abstained = _existentials(parse), set()
-    for number, link in sorted(discourse.links.items()):
+    for number in discourse.links:
         pronoun = _in_document(discourse, number, least)
         if pronoun.kind == "abstained":
             abstained.add(number)
-        elif pronoun.kind == "entity" and pronoun.confidence >= rewriting.confidence:
-            replaced = rewriter.replace(mentions[number], [mentions[n] for n in link.antecedents])
-            pronoun = replace(pronoun, trace={**pronoun.trace, "replaced": replaced})
-        pronouns.append(pronoun)
-    clusters = []
+        pronouns.append(replace(pronoun, trace={**pronoun.trace, **traces.get(number, {})}))
+    pronouns.sort(key=lambda pronoun: pronoun.start)
+    clusters, names = [], []
     singletons: list[Span] = []
     for group in discourse.groups:
         kept = [number for number in group if number not in abstained]
         spans = tuple(sorted({parse.span(*discourse.extents[number]) for number in kept}))
         if len(spans) > 1:
             clusters.append(spans)
+            names.append(phraser.name(kept))
         elif spans and kept[0] in discourse.singletons:
             singletons += spans
-    pronouns.sort(key=lambda pronoun: pronoun.start)
-    edits = rewriter.edits()
     resolved = edited(parse.text, edits)
-    return Resolution(parse.text, tuple(pronouns), tuple(clusters), resolved, tuple(singletons), edits)
+    return Resolution(
+        parse.text, tuple(pronouns), tuple(clusters), resolved, tuple(singletons), edits, tuple(names), pieces
+    )

@@ -1,0 +1,89 @@
+"""Write tokens out again as the text has them, in the case that their new place needs."""
+
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from resolver.syntax.lexicon import is_common_word
+from resolver.syntax.parse import Parse
+
+_CODE = re.compile(r"(`+)[^`|\r\n]{1,60}\1|<(code|tt|kbd|var)>[^<>|\r\n]{1,60}</\2>|[\w.]{1,60}\(\)")
+# A word that holds one of these is an address, or has part of some markup inside it.
+_UNSAFE = re.compile(r"[<>*`|\[\]{}()\\\s\x00-\x1f\"“”]|://|@.+\.|^www\.|^_|_$")
+
+
+def is_code(written: str) -> bool:
+    """Whether a token as written is a short piece of inline code."""
+    return _CODE.fullmatch(written) is not None
+
+
+def opens_sentence(parse: Parse, token: int) -> bool:
+    """Whether a capital here may be due to the place alone."""
+    return token == parse.sentence(token).start or not (
+        parse.words[token - 1][-1].isalnum() or parse.words[token - 1] in (",", "-", "&")
+    )
+
+
+class Speller:
+    """Knows which words a text capitalises wherever they stand."""
+
+    def __init__(self, parse: Parse) -> None:
+        self._parse = parse
+        self.apostrophe = "’" if parse.text.count("’") > parse.text.count("'") else "'"
+
+    @cached_property
+    def _inside_sentences(self) -> set[str]:
+        parse = self._parse
+        return {word for token, word in enumerate(parse.words) if not opens_sentence(parse, token)}
+
+    def written(self, token: int) -> str:
+        """A token as the text has it, with its backticks or its HTML entities."""
+        return self._parse.text[self._parse.starts[token] : self._parse.ends[token]]
+
+    def can_copy(self, token: int) -> bool:
+        """Whether a token can stand elsewhere without breaking any markup."""
+        return is_code(self.written(token)) or not _UNSAFE.search(self.written(token))
+
+    def is_shouted(self, token: int) -> bool:
+        """Whether a token is in a sentence of several words that is all capitals."""
+        if not self.written(token).isupper():
+            return False
+        sentence = self._parse.sentence(token)
+        near = [self.written(t) for t in range(max(sentence.start, token - 6), min(sentence.stop, token + 6))]
+        return " ".join(near).isupper() and sum(word.isalpha() for word in near) > 1
+
+    def _inner_form(self, token: int, is_name: bool) -> str:
+        parse, written = self._parse, self.written(token)
+        if not (written.istitle() and opens_sentence(parse, token)) or written == "I":
+            return written
+        if parse.tags[token] in ("DT", "PRP$", "CD"):
+            return written.lower()
+        seen_lower, seen_capital = (form in self._inside_sentences for form in (written.lower(), written))
+        proper = is_name or parse.tags[token].startswith("NNP") or parse.entity_types[token] == "NORP"
+        ordinary = seen_lower or (is_common_word(parse.lemmas[token]) and not seen_capital)
+        return written.lower() if ordinary and not proper else written
+
+    def spell(self, tokens: Sequence[int], is_name: bool) -> str:
+        """Tokens as they would stand inside a sentence, with one space wherever there was white space."""
+        parse, last = self._parse, tokens[-1]
+        text = "".join(
+            " " * parse.spaced[token] + self._inner_form(token, is_name) for token in tokens
+        ).strip()
+        # The tokeniser leaves a sentence's full stop on "vitamin C."
+        ends_sentence = last == parse.sentence(last).stop - 1 and re.fullmatch(r"\w\.", parse.words[last])
+        return text[:-1] if ends_sentence else text
+
+    def keeps_lower_case(self, token: int, is_name: bool) -> bool:
+        """Whether a word takes no capital even at the start of a sentence, like "npm" or "iPhone"."""
+        parse, written = self._parse, self.written(token)
+        if parse.tags[token] in ("DT", "PRP$") or written[0].isupper():
+            return False
+        as_written_there = token == parse.sentence(token).start and parse.tags[token][0] == "N"
+        unusual = not (written.isalpha() and written.islower() and is_common_word(parse.lemmas[token]))
+        return is_name or as_written_there or (unusual and parse.tags[token] != "NNS")
+
+    def possessive(self, text: str, plural: bool) -> str:
+        """A phrase with its possessive ending."""
+        if text.lower().endswith(("'s", "’s")):
+            return text
+        return text + self.apostrophe + ("" if plural and text[-1] in "sS" else "s")

@@ -1,0 +1,100 @@
+"""Make a subject's verbs fit the noun phrase that replaces it. None means that they cannot be trusted to."""
+
+from resolver.syntax.contractions import READINGS, perfect_chance
+from resolver.syntax.lexicon import look_up, third_singular
+from resolver.syntax.parse import Parse
+from resolver.syntax.words import PRONOUNS
+
+SURE = 0.75
+_SPELLED_OUT = {"'re": "are", "'ve": "have", "'ll": "will", "'m": "am"}
+_SINGULAR = {"am": "is", "are": "is", "were": "was", "have": "has", "do": "does"}
+_SUBJECTS = ("nsubj", "nsubjpass")
+_SAME_IN_PAST = frozenset("beat bet cost cut hit hurt let put quit read set shut split spread".split())
+
+
+def _spelled_out(parse: Parse, token: int) -> str | None:
+    """A contracted verb in full, as "Ann's waiting" would read as a possessive."""
+    word, rest = parse.lower[token], range(token + 1, min(token + 8, parse.sentence(token).stop))
+    if word in _SPELLED_OUT:
+        return _SPELLED_OUT[word]
+    perfect, other = READINGS[word]
+    verb = next((t for t in rest if parse.tags[t] != "RB"), None)
+    if word == "'s" and (verb is None or parse.tags[verb] not in ("VBN", "VBD", "VB", "VBP")):
+        # "It's own" and "it's name is" are slips for "its".
+        slip = verb is not None and (
+            parse.lower[verb] == "own" or parse.deps[token - 1] == "poss" or parse.deps[verb] in _SUBJECTS
+        )
+        return None if slip else other
+    share = perfect_chance(parse.lower[token - 1], word, " ".join(parse.words[rest.start : rest.stop]))
+    return perfect if share >= SURE else other if share <= 1 - SURE else None
+
+
+def _finite_verbs(parse: Parse, subject: int) -> list[int]:
+    """The verbs that agree with a subject: its own, and those joined to that one."""
+    verbs, finite = [parse.heads[subject]], []
+    first_has_auxiliary = parse.child(verbs[0], "aux", "auxpass") is not None
+    for verb in verbs:
+        auxiliary = parse.child(verb, "aux", "auxpass")
+        if auxiliary is not None or verb == verbs[0] or not first_has_auxiliary or parse.tags[verb] == "VBP":
+            finite.append(verb if auxiliary is None else auxiliary)
+        joined = (child for child in parse.children[verb] if parse.deps[child] == "conj")
+        verbs += [other for other in joined if parse.child(other, *_SUBJECTS) is None]
+    return finite
+
+
+def _shows_number(parse: Parse, subject: int) -> bool:
+    """Whether more than its verbs would have to change with a subject: "they are experts themselves"."""
+    verb, family = parse.heads[subject], PRONOUNS[parse.lower[subject]].family
+    rest = range(subject + 1, min(subject + 12, parse.sentence(subject).stop))
+    complement = parse.child(verb, "attr")
+    return (complement is not None and parse.tags[complement] in ("NNS", "NNPS")) or any(
+        PRONOUNS.get(parse.lower[t]) == (family, "reflexive") or parse.lower[t] in ("both", "together")
+        for t in rest
+    )
+
+
+def _in_case_of(model: str, word: str) -> str:
+    return word.upper() if model.isupper() else word.capitalize() if model.istitle() else word
+
+
+def fitted_verbs(parse: Parse, subject: int, to_singular: bool) -> dict[int, str] | None:
+    """The new wording of tokens round a pronoun. `to_singular` says that it becomes third person singular."""
+    words: dict[int, str] = {}
+    following = subject + 1
+    if following < len(parse) and not parse.spaced[following] and parse.words[following][-1].isalpha():
+        contracted = parse.lower[following] in _SPELLED_OUT or parse.lower[following] in READINGS
+        if not contracted or not (spelled := _spelled_out(parse, following)):
+            return None
+        words[following] = spelled
+    is_subject = parse.deps[subject] in _SUBJECTS and parse.tags[parse.heads[subject]][0] in "VM"
+    if (
+        to_singular
+        and parse.lower[subject] in ("they", "i")
+        and not is_subject
+        and parse.deps[subject] != "conj"
+    ):
+        return None
+    if to_singular and is_subject and parse.child(subject, "conj") is None:
+        if _shows_number(parse, subject):
+            return None
+        # "Let them go" has a verb that agrees with nothing.
+        governed = parse.lower[subject] in ("them", "me") or (
+            parse.lower[subject] == "you"
+            and parse.tags[parse.heads[subject]] == "VB"
+            and parse.child(parse.heads[subject], "aux") is None
+            and parse.deps[parse.heads[subject]] == "ccomp"
+        )
+        for verb in [] if governed else _finite_verbs(parse, subject):
+            word = words.get(verb) or _SPELLED_OUT.get(parse.lower[verb], parse.lower[verb])
+            if word in _SINGULAR:
+                words[verb] = _SINGULAR[word]
+            elif parse.tags[verb] in ("VBP", "VB") and verb not in words:
+                # "They put" may be past, and "ai" is half of "ain't".
+                if not look_up(word, "v").common or word in _SAME_IN_PAST or word == "be":
+                    return None
+                words[verb] = third_singular(word)
+    return {
+        token: " " * (parse.words[token][0] == "'")
+        + _in_case_of(parse.words[token].lstrip("'") * (1 + (parse.words[token][0] == "'")), word)
+        for token, word in words.items()
+    }
