@@ -58,7 +58,7 @@ def answer_to_question(question: Question, verdict: "Verdict", least: float) -> 
 def _rewritten(
     discourse: Discourse, phraser: Phraser, rewriting: Rewriting, chunks: Sequence[tuple[int, int]]
 ) -> tuple[tuple[Edit, ...], tuple[Chunk, ...], dict[int, dict[str, Any]]]:
-    """The edits of the text, its chunks, and what to add to the trace of each pronoun that was in question."""
+    """The edits of the text, its chunks, and more for the trace of each pronoun that was in question."""
     text, rewriter = discourse.parse.text, Rewriter(discourse, rewriting, phraser)
     replacements = rewriter.replacements()
     selector = Selector(discourse, replacements, phraser.group_of, rewriting.once_per)

@@ -54,7 +54,7 @@ def _joined(members: Sequence[Phrase | None]) -> Phrase | None:
 
 
 class Phraser:
-    """Words the mentions of one document. A pronoun inside one is spelled out if it has `least` confidence."""
+    """Words the mentions of one document. A pronoun inside one is spelled out given `least` confidence."""
 
     def __init__(self, discourse: Discourse, least: float = 0.0) -> None:
         self._discourse, self._parse, self._least = discourse, discourse.parse, least
@@ -105,7 +105,7 @@ class Phraser:
         return bool(known) and voices.voice[one] == voices.voice[other] and listener
 
     def _owner(self, owner: int, mention: Mention, use: Use, depth: int) -> Phrase | None:
-        """What goes before a noun that has a possessor: "Ann's", "my", or "the" rather than a stack of them."""
+        """What goes before a noun that has a possessor: "Ann's", "my", or "the" in place of a stack."""
         word, article = self._parse.lower[owner], Phrase("the", False)
         family = PRONOUNS[word].family if word in PRONOUNS else ""
         if (
@@ -211,7 +211,7 @@ class Phraser:
         return _joined([self._phrase(mentions[self._subject_of_predicate(n)], use) for n in antecedents])
 
     def name(self, group: Sequence[int]) -> str:
-        """What to call an entity: the name that it is first given, or else the phrase that most of its pronouns stand for."""
+        """What to call an entity: its first name, or else the phrase that most of its pronouns stand for."""
         mentions, links = self._discourse.mentions, self._discourse.links
         votes = Counter(links[n].antecedents for n in group if n in links and links[n].antecedents)
         names = [n for n in group if mentions[n].form == "name"]

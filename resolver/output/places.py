@@ -14,30 +14,31 @@ from resolver.syntax.parse import Parse
 from resolver.syntax.roles import clause_of, subject_of
 from resolver.syntax.words import DEMONSTRATIVES, PRONOUNS
 
-# Over lemmas, with "_" for the pronoun and "." for a mark or the end of the sentence.
+# Patterns over lemmas, with "_" for the pronoun and "." for a mark or the end of the sentence.
 _IDIOMS = {
-    "it": r"""(?:make|hit|lose|get|blow|cut|nail|wing|beat|overdo|mean)\ _\ (?:\.|and|but|when|because)
-        |make\ _\ (?:to(?!\ be)|through|home|back|out|up\ to|in\ time|there|here|big|past|onto|this\ far)
-        |(?:take|keep)\ _\ (?:easy|slow|real|simple|for\ granted|from\ i|upon|personally)
-        |(?:damn|darn|dang|face|worth|forget|admit|believe|doubt|bet|guess|help|stop|suffice|so\ be|be\ that)\ _
-        |(?:that|this)\ be\ (?:about\ |not\ )?_|as\ _\ (?:be|happen|stand|turn)\ (?:\.|out)|call\ _\ (?:a\ day|quit)
-        |(?:go\ for|think\ of|think\ about|be\ at|get\ over|get\ to|out\ of|hang\ of|sake\ of|rest\ of|bottom\ of)\ _\ \.
-        |when\ _\ come\ (?:down\ )?to|_\ (?:all\ |just\ |really\ )?(?:depend|turn\ out|boil\ down|go\ without)
-        |_\ (?:do\ not|do\ n't)\ matter|_\ be\ (?:about\ |high\ )?time|_\ be\ (?:just\ )?(?:that|because|as\ if|up\ to)
-        |_\ (?:\w+\ ){0,2}take\ (?:\w+\ ){1,5}(?:to|for)|(?:have|put)\ _\ (?:that|this\ way|simply|mildly)
-        |(?:do|try)\ _\ (?:\.|again|yourself|myself|all|right|anyway)""",
-    "they": r"_\ (?:say|call\ it|tell\ i)",
-    "you": r"thank\ _|_\ (?:know|see)\ \.|(?:mind|bless|see)\ _\ \.",
-    "i": r"_\ mean\ \.|dear\ _",
-    "possessive": r"""_\ (?:very\ )?(?:own|best\ (?:\.|to|and|but|when|in|for)|utmost|self|respective|due
-            |majesty|highness|lordship|ladyship|excellency|honou?r\ \.)
-        |(?:make|find|work|pick|fight|push|force|on|have|get|lose|go|of)\ _\ way
-        |(?:take|bide)\ _\ (?:time|toll|leave|course|turn)|(?:hold|catch|under)\ _\ (?:breath|tongue)
-        |(?:lose|keep)\ _\ (?:temper|cool|mind|nerve)|(?:change|up)\ _\ mind|in\ _\ (?:entirety|turn)""",
+    "it": (
+        r"(make|hit|lose|get|blow|cut|nail|wing|beat|overdo|mean) _ (\.|and|but|when|because)",
+        r"make _ (to(?! be)|through|home|back|out|up to|in time|there|here|big|past|onto|this far)",
+        r"(take|keep) _ (easy|slow|real|simple|for granted|from i|upon|personally)",
+        r"(damn|darn|dang|face|worth|forget|admit|believe|doubt|bet|guess|help|suffice|so be) _",
+        r"(that|this) be (about |not )?_|as _ (be|happen|stand) \.|call _ (a day|quit)",
+        r"(go for|think of|think about|be at|get over|get to|out of|hang of|sake of|bottom of) _ \.",
+        r"when _ come (down )?to|_ (all |just |really )?(depend (\.|on wh\w+|on how)|turn out|boil down)",
+        r"_ do (not|n't) matter|_ be (about |high )?time|_ be (just )?(that|because|as if|up to)",
+        r"_ (\w+ ){0,2}take (\w+ ){1,5}(to|for)|(have|put) _ (that|this way|simply|mildly)|do _",
+    ),
+    "they": (r"_ (say|call it|tell i)",),
+    "you": (r"thank _|_ (know|see) \.|(mind|bless|see) _ \.",),
+    "i": (r"_ mean \.|dear _",),
+    "possessive": (
+        r"_ (very )?(own|best (\.|to|and|but|when|in|for)|utmost|self|respective|due)",
+        r"_ (majesty|highness|lordship|ladyship|excellency|honou?r \.)",
+        r"(make|find|work|pick|fight|push|force|on|have|get|lose|go|of) _ way",
+        r"(take|bide) _ (time|toll|leave|course|turn)|(hold|catch|under) _ (breath|tongue)",
+        r"(lose|keep) _ (temper|cool|mind|nerve)|(change|up) _ mind|in _ (entirety|turn)",
+    ),
 }
-_PATTERNS = {
-    family: re.compile(rf"(?<!\S)(?:{idioms})(?!\S)", re.VERBOSE) for family, idioms in _IDIOMS.items()
-}
+_PATTERNS = {kind: re.compile(rf"(?<!\S)({'|'.join(idioms)})(?!\S)") for kind, idioms in _IDIOMS.items()}
 _FLOATING = frozenset({"all", "both", "each"})
 _SUBJECTS = ("nsubj", "nsubjpass")
 

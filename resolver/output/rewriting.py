@@ -149,7 +149,7 @@ class Rewriter:
         )
         if self._speller.is_shouted(first) and not any(is_code(word) or "&" in word for word in text.split()):
             text = text.upper()
-        elif opens and parse.words[first][0].isupper() and not phrase.fixed_case:
+        elif opens and self._speller.written(first)[0].isupper() and not phrase.fixed_case:
             text = text[0].upper() + text[1:]
         # One full stop ends both "Acme Corp." and the sentence.
         stop = end < len(parse) and parse.words[end] == "." and not parse.spaced[end]

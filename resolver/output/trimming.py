@@ -8,6 +8,7 @@ from resolver.syntax.parse import Parse
 from resolver.syntax.words import (
     DEMONSTRATIVES,
     FEMININE,
+    INDEFINITE_PEOPLE,
     MASCULINE,
     PRONOUNS,
     QUANTIFIERS,
@@ -201,6 +202,11 @@ def _noun(parse: Parse, mention: Mention, with_ending: bool) -> Trimmed | None:
         for c in parse.children[head]
     )
     start = _modifiers_start(parse, first, head, is_name, is_cut)
+    # An exact number stays, if there is room: "the three old ships".
+    number = first - 1
+    exact = number >= opening and parse.tags[number] == "CD" and mention.plural and not parse.children[number]
+    if exact and start == first and end - number < MOST_WORDS and number - opening < 2:
+        start = number
     tokens = _whole_words(parse, start, end)
     if _word_count(parse, range(tokens.start, head + 1)) > (MOST_NAME_WORDS if is_name else MOST_WORDS):
         return None
@@ -252,7 +258,12 @@ def trim(parse: Parse, mention: Mention, is_person: bool, with_ending: bool) -> 
         return _activity(parse, head) if with_ending else None
     modifies = parse.deps[head] in ("compound", "amod", "nmod") and parse.heads[head] > head
     cut_short = modifies and (mention.form != "name" or _is_named(parse, following))
-    if mention.quantified or cut_short or not (parse.tags[head][0] == "N" or mention.form == "name"):
+    if (
+        mention.quantified
+        or parse.lower[head] in INDEFINITE_PEOPLE
+        or cut_short
+        or not (parse.tags[head][0] == "N" or mention.form == "name")
+    ):
         return None
     own_name = not is_office(parse.lower[head]) or parse.child(head, "det", "poss") is None
     if (

@@ -50,7 +50,7 @@ class Selector:
         return bisect_left(places, start) < bisect_left(places, end)
 
     def _entities(self, replacement: Replacement) -> Iterator[tuple[Hashable, int | None]]:
-        """Each entity that a replacement names, with its mention. A speaker who has none is known by voice."""
+        """Each entity that a replacement names, with its mention. A speaker with none goes by voice."""
         yield from ((self._group_of[number], number) for number in replacement.antecedents)
         if not replacement.antecedents:
             yield (
