@@ -10,7 +10,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing import resource_tracker
 from typing import Any, Self, TypeVar
 
-from indexing.errors import InputError, PrecedentError
+from indexing.errors import InputError, PrecedentError, needs_extra
 
 T = TypeVar("T")
 Progress = Callable[[str], None]
@@ -145,10 +145,8 @@ def _lost(cause: str) -> PrecedentError:
 
 
 def _connect(address: str) -> Any:
-    try:
+    with needs_extra("cluster", "--scheduler"):
         import distributed
-    except ImportError:
-        raise PrecedentError("--scheduler needs Dask: pip install 'precedent-resolver[cluster]'") from None
     try:
         return distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except ValueError as error:

@@ -2,26 +2,32 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 from indexing.errors import InputError
 from indexing.folder import WRITER_LOCK
-from indexing.textfiles import content_suffix
+from indexing.textfiles import MARK, content_suffix, is_blank, read_lines
 
 FORMATS = {
-    ".txt": "text",
-    ".text": "text",
-    ".json": "jsonl",
-    ".jsonl": "jsonl",
-    ".ndjson": "jsonl",
-    ".parquet": "parquet",
+    **dict.fromkeys((".txt", ".text"), "text"),
+    **dict.fromkeys((".json", ".jsonl", ".ndjson", ".jl", ".jsonlines", ".ldjson"), "jsonl"),
+    **dict.fromkeys((".parquet", ".pq"), "parquet"),
+    ".conllu": "conllu",
 }
-_NOT_PROSE = {".csv", ".tsv", ".htm", ".html", ".xml", ".rtf", ".pdf", ".doc", ".docx", ".xlsx"}
+_NOT_PROSE = {".csv", ".tsv", ".htm", ".html", ".xml", ".rtf", ".pdf", ".conll"}
+_OFFICE = {".doc", ".docx", ".odt", ".epub", ".xls", ".xlsx", ".ods"}
 _ARCHIVES = {".zip", ".tar", ".tgz", ".bz2", ".xz", ".7z"}
-NOT_TEXT = _NOT_PROSE | _ARCHIVES
-_ACCEPTED = "plain text (.txt, .md), JSON Lines (.jsonl, .json), either as .gz or .zst, or Parquet"
+NOT_TEXT = _NOT_PROSE | _OFFICE | _ARCHIVES
+_ACCEPTED = "plain text (.txt, .md), JSON Lines (.jsonl, .json), CoNLL-U, any as .gz or .zst, or Parquet"
+_OPENINGS = {
+    "jsonl": re.compile(r'\s*\{\s*"'),
+    "conll": re.compile(r"#\s*begin document"),
+    "conllu": re.compile(r"#\s*(newdoc|sent_id|text =|global\.)|1(\t[^\t]*){9}$"),
+}
 
 
 @dataclass(frozen=True)
@@ -73,6 +79,11 @@ def find_sources(given: Iterable[str | Path | Source]) -> tuple[list[Source], li
     return sources, ignored
 
 
+def format_by_opening(line: str) -> str:
+    """The format of a file whose name does not tell, from its first line that is not blank."""
+    return next((name for name, opening in _OPENINGS.items() if opening.match(line.lstrip(MARK))), "text")
+
+
 def file_hashes(sources: list[Source]) -> list[str | None]:
     """Each file's SHA-256. A stream has none until it has been read."""
     return [None if source.streamed else _sha256(source.location) for source in sources]
@@ -99,18 +110,34 @@ def _file(path: Path, name: str) -> Source:
     suffix = content_suffix(path)
     if suffix in NOT_TEXT:
         raise InputError(f"{path}: cannot index {suffix} files; convert it to {_ACCEPTED}")
-    return Source(name, str(path.absolute()), FORMATS.get(suffix, "text"), path.stat().st_size)
+    format_ = FORMATS.get(suffix, "text")
+    if format_ == "text" and (format_ := _format_by_content(path)) == "conll":
+        raise InputError(f"{path}: cannot index CoNLL-2012 files; convert it to {_ACCEPTED}")
+    return Source(name, str(path.absolute()), format_, path.stat().st_size)
+
+
+def _format_by_content(path: Path) -> str:
+    """What is wrong with a file is reported when it is read, with its encoding."""
+    with suppress(InputError), closing(read_lines(path, strict=False)) as lines:
+        line = next((line for line in lines if not is_blank(line)), "")
+        format_ = format_by_opening(line)
+        return "text" if format_ == "jsonl" and not line.rstrip().endswith("}") else format_
+    return "text"
 
 
 def walk(folder: Path) -> Iterator[Path]:
-    """Every file below the folder, but for hidden ones and those of an index."""
+    """Every file below the folder, also through links, but for hidden ones and those of an index."""
 
     def refuse(error: OSError) -> None:
         raise InputError(f"cannot read {error.filename}: {error.strerror}")
 
-    for parent, folders, files in os.walk(folder, onerror=refuse):
-        if WRITER_LOCK in files:
+    above: dict[Path, frozenset[Path]] = {}
+    for parent, folders, files in os.walk(folder, onerror=refuse, followlinks=True):
+        real, ancestors = Path(parent).resolve(), above.pop(Path(parent), frozenset())
+        # A link back to a folder that is being read, or to one round it, leads in a circle.
+        if WRITER_LOCK in files or any(ancestor.is_relative_to(real) for ancestor in ancestors):
             folders.clear()
             continue
         folders[:] = sorted(name for name in folders if not name.startswith("."))
+        above.update({Path(parent, name): ancestors | {real} for name in folders})
         yield from (Path(parent, name) for name in sorted(files) if not name.startswith("."))

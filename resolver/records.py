@@ -1,17 +1,20 @@
-"""JSON Lines records: a text, perhaps a question about it, and whatever other fields the user keeps."""
+"""Records: a text, perhaps a question about it, and whatever other fields the user keeps."""
 
-import json
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from indexing.errors import InputError
-from resolver.results import Question
+from indexing.records import json_object, missing_field
+from indexing.textfiles import check_decoded, is_blank
+from resolver.results import Question, Text
 from resolver.syntax.questions import check_text, make_question
 
 if TYPE_CHECKING:
     from resolver.evaluation.documents import Document
+
+_CHUNK_KEYS = {"start", "end", "resolved", "edits"}
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,15 @@ class Record:
     where: str
     question: Question | None = None
     fields: Mapping[str, Any] = field(default_factory=dict)
+    speakers: tuple[tuple[int, int, str], ...] = ()
+    chunks: tuple[tuple[int, int], ...] = ()
     document: "Document | None" = None  # The tokens and columns of a text that was read from CoNLL.
+    row: Any = None  # A table's row as it was saved: a list of cells, or an Arrow batch of one row.
+
+    @property
+    def item(self) -> Question | Text:
+        """What a `Resolver` is asked."""
+        return self.question or Text(self.text, self.speakers, self.chunks)
 
 
 @contextmanager
@@ -33,18 +44,6 @@ def located(where: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{where}: {error}") from error
-
-
-def _fields(line: str) -> dict[str, Any]:
-    try:
-        fields = json.loads(line)
-    except json.JSONDecodeError as error:
-        raise InputError(f"not one JSON object a line ({error.msg}, column {error.colno})") from error
-    except (RecursionError, ValueError) as error:
-        raise InputError("the JSON is nested too deeply or holds too long a number") from error
-    if not isinstance(fields, dict):
-        raise InputError(f"a record must be a JSON object, one a line, not a {type(fields).__name__}")
-    return fields
 
 
 def _question(text: str, fields: Mapping[str, Any]) -> Question | None:
@@ -59,22 +58,49 @@ def _question(text: str, fields: Mapping[str, Any]) -> Question | None:
     return make_question(text, pronoun, candidates, bool(allow_none))
 
 
-def _record(line: str, where: str, number: int, text_field: str) -> Record:
-    fields = _fields(line)
+def _spans(value: object, *types: type) -> tuple[Any, ...]:
+    """`value` if it is a list of lists of these types. Anything else is the user's own field of that name."""
+    if not isinstance(value, list):
+        return ()
+    spans = [
+        [span.get("start"), span.get("end")] if isinstance(span, dict) and set(span) <= _CHUNK_KEYS else span
+        for span in value
+    ]
+    fits = all(isinstance(span, list) and tuple(map(type, span)) == types for span in spans)
+    return tuple(map(tuple, spans)) if fits else ()
+
+
+def make_record(fields: Mapping[str, Any], where: str, number: int, text_field: str) -> Record:
+    """The checked record with these fields. One without an `id` gets its number."""
     if text_field not in fields:
-        raise InputError(
-            f"no field {text_field!r} among {list(fields)!r:.200}: name the text's field with --text-field"
-        )
+        raise InputError(missing_field(text_field, list(fields)))
     text = check_text(fields[text_field])
-    return Record(fields.get("id", number), text, where, _question(text, fields), fields)
+    speakers, chunks = _spans(fields.get("speakers"), int, int, str), _spans(fields.get("chunks"), int, int)
+    return Record(fields.get("id", number), text, where, _question(text, fields), fields, speakers, chunks)
+
+
+def scan_records(
+    lines: Iterable[str], name: str, text_field: str = "text", unchecked_encoding: str | None = None
+) -> Iterator[Record | InputError]:
+    """The record on each line of JSON Lines, or what is wrong with it.
+
+    `unchecked_encoding` names the encoding of lines that were read without `strict`.
+    """
+    for number, line in enumerate(lines, 1):
+        if is_blank(line):
+            continue
+        where = f"{name}, line {number}"
+        try:
+            if unchecked_encoding:
+                check_decoded(line, unchecked_encoding)
+            yield make_record(json_object(line), where, number, text_field)
+        except InputError as error:
+            yield InputError(f"{where}: {error}")
 
 
 def read_records(lines: Iterable[str], name: str, text_field: str = "text") -> Iterator[Record]:
-    """The records in the lines of a file. One without an `id` gets its line number."""
-    for number, line in enumerate(lines, 1):
-        if not line.strip():
-            continue
-        where = f"{name}, line {number}"
-        with located(where):
-            record = _record(line, where, number, text_field)
-        yield record
+    """The records of JSON Lines, up to the first bad one."""
+    for found in scan_records(lines, name, text_field):
+        if isinstance(found, InputError):
+            raise found
+        yield found

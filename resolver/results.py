@@ -5,7 +5,16 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from indexing.errors import InputError
+from indexing.sealed import name_for
 from resolver.edits import Chunk, Edit, Edited
+
+ANSWER_FIELDS = ("pronouns", "clusters", "names", "singletons", "edits", "resolved")
+CHECKSUM_FIELD = "precedent_checksum"
+
+
+def answer_checksum(fields: Mapping[str, Any]) -> str:
+    """Tells a resolution's JSON as it was written from one that somebody has corrected since."""
+    return name_for([fields.get(name) for name in ANSWER_FIELDS])[:12]
 
 
 class Span(NamedTuple):
@@ -177,7 +186,7 @@ class Resolution(Edited):
 
     def to_json(self) -> dict[str, Any]:
         """The JSON form, without the record's `id`."""
-        return {
+        fields = {
             "text": self.text,
             "pronouns": [pronoun.to_json() for pronoun in self.pronouns],
             "clusters": [[span.offsets() for span in cluster] for cluster in self.clusters],
@@ -187,3 +196,4 @@ class Resolution(Edited):
             "resolved": self.resolved,
             **({"chunks": [chunk.to_json() for chunk in self.chunks]} if self.chunks else {}),
         }
+        return {**fields, CHECKSUM_FIELD: answer_checksum(fields)}

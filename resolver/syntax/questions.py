@@ -39,6 +39,11 @@ def _span(text: str, place: object, what: str) -> tuple[int, int]:
         raise InputError(f"{what} [{start}, {end}] is not a span of the text ({len(text)} characters)")
     if text[start:end].isspace():
         raise InputError(f"{what} [{start}, {end}] holds only white space")
+    if any(0 < edge < len(text) and text[edge - 1 : edge + 1].isalnum() for edge in (start, end)):
+        raise InputError(
+            f"{what} [{start}, {end}] cuts a word ({text[start:end]!r:.60}): "
+            "offsets count characters from 0, and the end is exclusive"
+        )
     return start, end
 
 
