@@ -33,6 +33,8 @@ def _gender_agreement(family: str, mention: Mention) -> int:
 
 def agreement(family: str, mention: Mention) -> int:
     """How well a pronoun of this family agrees with a mention in person, number, gender and animacy."""
+    if mention.either_gender and family in ("he", "she", "they"):
+        return POSSIBLE
     if mention.family:
         return MATCHES if mention.family == family else CLASHES
     if family not in THIRD_PERSON:
@@ -105,7 +107,10 @@ def binding_allows(parse: Parse, pronoun: Mention, mention: Mention) -> bool:
 
     A reflexive needs its own clause's subject or object; a plain pronoun must differ from that subject; no
     pronoun is the phrase that contains it; and "every dancer" or "nobody" binds only in its own sentence.
+    "He or she" is nobody whose name or gender is given.
     """
+    if pronoun.either_gender and not mention.family and (mention.form == "name" or mention.gender):
+        return False
     if parse.sentence_of[pronoun.head] != parse.sentence_of[mention.head]:
         bound = mention.quantified and not parse.lower[mention.head].startswith("some")
         return not (bound and pronoun.family != "they") and not (

@@ -20,7 +20,8 @@ class Mention:
 
     `form` is "pronoun", "demonstrative", "name", "noun" or "coordination". `family` is a personal pronoun's
     subject form. `being` is "person", "animal", "group", "thing" or "unknown". `gender` is "he", "she" or ""
-    where it is certain, and `feminine` is the softer share that a first name gives.
+    where it is certain, and `feminine` is the softer share that a first name gives. `either_gender` marks
+    "his or her", which is one pronoun of the family "he" without a gender.
     """
 
     first: int
@@ -35,6 +36,7 @@ class Mention:
     gender: str = ""
     feminine: float | None = None
     quantified: bool = False
+    either_gender: bool = False
 
     @property
     def is_pronoun(self) -> bool:
@@ -54,7 +56,7 @@ def name_tokens(parse: Parse, head: int) -> range:
 
 def _is_personal_pronoun(parse: Parse, token: int) -> bool:
     noun = parse.words[token] in ("US", "IT", "mine") and parse.tags[token].startswith("NN")
-    return parse.lower[token] in words.PRONOUNS and not noun
+    return parse.lower[token] in words.PRONOUNS and not noun and token not in parse.abbreviations
 
 
 def _is_name(parse: Parse, head: int) -> bool:
@@ -137,7 +139,16 @@ def describe(parse: Parse, first: int, end: int, head: int) -> Mention:
     word, tag = parse.lower[head], parse.tags[head]
     mention = Mention(first, end, head, "noun", role(parse, head))
     members = [token for token in conjuncts(parse, head) if token < end]
-    if len(members) > 1:
+    if pair := parse.either_gender.get(head):
+        cases = {
+            words.PRONOUNS[word].case
+            for word in parse.lower[pair.start : pair.stop]
+            if word in words.PRONOUNS
+        }
+        mention.form, mention.family = "pronoun", "he"
+        mention.case = next(case for case in ("reflexive", "possessive", "plain") if case in cases)
+        mention.being, mention.either_gender = "person", True
+    elif len(members) > 1:
         mention.form = "coordination"
         mention.plural = "or" not in parse.lower[head : members[-1]]
         beings = {describe(parse, token, token + 1, token).being for token in members}
@@ -145,7 +156,8 @@ def describe(parse: Parse, first: int, end: int, head: int) -> Mention:
     elif _is_personal_pronoun(parse, head):
         mention.form = "pronoun"
         mention.family, mention.case = words.PRONOUNS[word]
-        if word == "her" and (parse.deps[head] == "poss" and head < parse.heads[head]):
+        as_parsed = parse.deps[head] == "poss" and head < parse.heads[head]
+        if word == "her" and parse.possessive_her.get(head, as_parsed):
             mention.case = "possessive"
         mention.plural = mention.family in ("we", "they")
         mention.being = {"it": "thing", "they": "unknown"}.get(mention.family, "person")
@@ -176,9 +188,17 @@ def named_span(parse: Parse, mention: Mention) -> Span:
     return parse.span(mention.first, mention.end - possessive)
 
 
+def _head_of_pair(parse: Parse, pair: range) -> int:
+    """The pronoun of "his or her" that has the role in the sentence."""
+    pronouns = (token for token in pair if parse.lower[token] in words.PRONOUNS)
+    return min(pronouns, key=lambda token: (parse.heads[token] in pair, parse.deps[token] not in _ARGUMENTS))
+
+
 def is_head(parse: Parse, token: int) -> bool:
     """Whether a token heads a noun phrase."""
     tag, dep, word = parse.tags[token], parse.deps[token], parse.lower[token]
+    if pair := parse.either_gender.get(token):
+        return token == _head_of_pair(parse, pair)
     if word in words.PRONOUNS:
         return True
     if tag in _NOUN_TAGS:
@@ -197,6 +217,8 @@ def is_head(parse: Parse, token: int) -> bool:
 
 def extent(parse: Parse, head: int) -> tuple[int, int]:
     """A noun phrase with its modifiers, but without conjuncts, appositives or outer punctuation."""
+    if pair := parse.either_gender.get(head):
+        return pair.start, pair.stop
     if _is_personal_pronoun(parse, head):
         return head, head + 1
     first, last = head, head
@@ -231,7 +253,8 @@ def mentions_in(parse: Parse) -> list[Mention]:
         if is_head(parse, head):
             first, end = extent(parse, head)
             members = conjuncts(parse, head)
-            if len(members) > 1 and members[0] == head and parse.deps[head] != "conj":
+            opens = members[0] == head and parse.deps[head] != "conj" and head not in parse.either_gender
+            if len(members) > 1 and opens:
                 found.append(describe(parse, first, extent(parse, members[-1])[1], head))
             found.append(describe(parse, first, end, head))
     return found

@@ -3,18 +3,19 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from operator import gt
+from operator import attrgetter, gt, itemgetter
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from resolver.results import Span
+from resolver.text.mapped import Offsets
+from resolver.text.normalise import STRAIGHT_QUOTES
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
 
 _COLUMNS: list[int | str] = ["ORTH", "LEMMA", "TAG", "DEP", "ENT_TYPE", "HEAD", "IDX", "LENGTH", "IS_SPACE"]
-_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 
 
 class Turn(NamedTuple):
@@ -31,7 +32,10 @@ class Parse:
     """One list a property, one item a token. `starts` and `ends` are offsets into `text` as it was given.
 
     `spaced` says that white space precedes a token in the normalised text. `blocks` has the first token of
-    each paragraph, heading, list item, cell or turn.
+    each paragraph, heading, list item, cell or turn. `markup` has the spans of `text` that are not prose, and
+    `objects` the tokens that stand for code or an address. `abbreviations` look like pronouns and are not.
+    `either_gender` maps each token of "his or her" to the whole phrase, and `possessive_her` says whether
+    each "her" is a possessive. A corpus sentence has none of these.
     """
 
     text: str
@@ -50,6 +54,13 @@ class Parse:
     spaced: list[bool] = field(default_factory=list)
     blocks: list[int] = field(default_factory=list)
     turns: list[Turn] = field(default_factory=list)
+    headings: list[range] = field(default_factory=list)
+    block_quotes: list[range] = field(default_factory=list)
+    markup: list[Offsets] = field(default_factory=list)
+    objects: set[int] = field(default_factory=set)
+    abbreviations: set[int] = field(default_factory=set)
+    either_gender: dict[int, range] = field(default_factory=dict)
+    possessive_her: dict[int, bool] = field(default_factory=dict)
 
     @classmethod
     def of_docs(cls, text: str, docs: Iterable[tuple[int, "Doc"]]) -> "Parse":
@@ -74,7 +85,9 @@ class Parse:
             table = table[kept]
         columns = table.T.tolist()
         name: Any = doc.vocab.strings.__getitem__
-        words = [word if word.isascii() else word.translate(_STRAIGHT) for word in map(name, columns[0])]
+        words = [
+            word if word.isascii() else word.translate(STRAIGHT_QUOTES) for word in map(name, columns[0])
+        ]
         self.words += words
         self.lower += map(str.lower, words)
         self.lemmas += map(str.lower, map(name, columns[1]))
@@ -146,6 +159,34 @@ class Parse:
     def sentence(self, token: int) -> range:
         """The tokens of a token's sentence."""
         return self.sentences[self.sentence_of[token]]
+
+    def block(self, token: int) -> range:
+        """The tokens of a token's block."""
+        after = bisect_right(self.blocks, token)
+        return range(self.blocks[after - 1], self.blocks[after] if after < len(self.blocks) else len(self))
+
+    def in_heading(self, token: int) -> bool:
+        """Whether a token is in a heading or a byline, where a capital is no sign of a name."""
+        after = bisect_right(self.headings, token, key=attrgetter("start"))
+        return after > 0 and token in self.headings[after - 1]
+
+    def is_prose(self, start: int, end: int) -> bool:
+        """Whether a span of the text holds no code, address, tag, citation mark or other markup."""
+        after = bisect_right(self.markup, start, key=itemgetter(1))
+        return after == len(self.markup) or self.markup[after][0] >= end
+
+    def wording(self, first: int, end: int) -> str:
+        """Some tokens as the text spells them, on one line and without the markup among them.
+
+        An object keeps its own backticks or tags, so the result can be put anywhere in the text's prose.
+        """
+        parts = []
+        for token in range(first, end):
+            start, stop = self.starts[token], self.ends[token]
+            whole = token in self.objects or self.is_prose(start, stop)
+            parts.append(" " * (token > first and self.spaced[token] and start > self.ends[token - 1]))
+            parts.append(self.text[start:stop] if whole else self.words[token])
+        return " ".join("".join(parts).split())
 
     def tokens_at(self, start: int, end: int) -> range:
         """The tokens that overlap a span of the text."""

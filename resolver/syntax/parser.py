@@ -1,131 +1,41 @@
-"""Run spaCy: load its model, and parse text of any length."""
+"""Parse a text of any length, its given tokens, or a caller's spaCy document."""
 
 import re
-import sys
-import threading
 from bisect import bisect_left
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import cache, lru_cache, partial
-from importlib.util import find_spec
-from itertools import islice, pairwise
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from itertools import groupby, islice, pairwise
+from typing import TYPE_CHECKING
 
-import numpy as np
-
-from indexing.errors import PrecedentError
-from resolver.home import home
-from resolver.syntax.cleaning import Cleaned, clean
-from resolver.syntax.lexicon import look_up
-from resolver.syntax.parse import Parse, Turn
+from resolver.syntax import repairs
+from resolver.syntax.parse import Parse
+from resolver.syntax.pipeline import LOCK, MODEL, annotate, entity_types, folder, installed, load, one_thread
+from resolver.syntax.turns import Speakers, given_turns, labelled_turns, merge_speakers, speaker_labels
+from resolver.text.layout import Layout, read_layout
+from resolver.text.normalise import plain
 
 if TYPE_CHECKING:
-    from spacy.language import Language
     from spacy.tokens import Doc
 
-MODEL = "en_core_web_sm"
+__all__ = ["MODEL", "folder", "installed", "load", "one_thread"]
+
 PIECE_CHARACTERS = 6_000
 BATCH_SENTENCES = 64
+BATCH_TOKENS = 4_000
 REPARSE_TOKENS = 60
 _SENTENCE_END = re.compile(r".*(?<![A-Z]\w)(?<![A-Z]\w\w)(?<!\b\w)[.!?]\"? (?=\"?[A-Z])|.* ")
-_SHORT_STEM = re.compile(r"[^aeiou]+[aeiou][^aeiouwxy]")
-_LABEL = re.compile(r"^((?:[A-Z][\w.'-]* ){0,2}[A-Z][\w'-]*): ", re.MULTILINE)
-_LOCK = threading.RLock()
+_NAME_TYPES = frozenset("PERSON NORP FAC ORG GPE LOC PRODUCT EVENT WORK_OF_ART LAW LANGUAGE DATE".split())
 
 
-def _import_spacy() -> Any:
-    """Import spaCy without torch, which it would load for nothing unless a transformer plug-in is
-    installed.
-    """
-    plugins = ("spacy_transformers", "spacy_curated_transformers", "spacy_experimental")
-    hide = "torch" not in sys.modules and "thinc" not in sys.modules and not any(map(find_spec, plugins))
-    if hide:
-        sys.modules["torch"] = None  # type: ignore[assignment]
-    try:
-        import spacy
-    finally:
-        if hide:
-            del sys.modules["torch"]
-    return spacy
-
-
-def folder() -> Path:
-    """Where `setup` puts a model that it is given."""
-    return home() / "spacy-model"
-
-
-def installed() -> bool:
-    """Whether the model is there, as a package or as a folder that `setup` filled."""
-    return bool(find_spec(MODEL)) or folder().exists()
-
-
-@cache
-def load() -> "Language":
-    """The model, from its installed package or from the folder that `setup` filled."""
-    if not installed():
-        raise PrecedentError(f"spaCy's model {MODEL} is not installed: run `precedent setup`")
-    nlp: Language = _import_spacy().load(MODEL if find_spec(MODEL) else folder(), exclude=["senter"])
-    from thinc.api import NumpyOps
-
-    # NumPy's matrix product is about twice as fast as the portable one that spaCy bundles.
-    ops = NumpyOps(use_blis=False)
-    for name in ("tok2vec", "parser", "ner"):
-        for layer in nlp.get_pipe(name).model.walk():  # type: ignore[attr-defined]
-            layer.ops = ops
-    return nlp
-
-
-@cache
-def _blas() -> Any:
-    from threadpoolctl import ThreadpoolController
-
-    return ThreadpoolController().select(user_api="blas")
-
-
-@contextmanager
-def one_thread() -> Iterator[None]:
-    """Keep matrix products on one thread: they are small, and their rounding must not depend on the cores."""
-    with _LOCK, _blas().limit(limits=1):
-        yield
-
-
-@lru_cache(maxsize=300_000)
-def _lemma(word: int, tag: int) -> int:
-    """spaCy's rules give a lemma from the word and its tag alone, but slowly: ask once for each pair."""
-    from spacy.tokens import Doc
-
-    nlp = load()
-    doc = Doc(nlp.vocab, words=[nlp.vocab.strings[word]], tags=[nlp.vocab.strings[tag]])
-    token = nlp.get_pipe("lemmatizer")(nlp.get_pipe("attribute_ruler")(doc))[0]
-    # The rules take "hated" for a form of "hat", which would have doubled its consonant.
-    if _SHORT_STEM.fullmatch(token.lemma_) and token.lower_ in (f"{token.lemma_}ed", f"{token.lemma_}ing"):
-        return nlp.vocab.strings.add(f"{token.lemma_}e")
-    return token.lemma
-
-
-def _annotate(docs: list["Doc"], entities: bool) -> list["Doc"]:
-    nlp = load()
-    with one_thread():
-        for name in ("tok2vec", "tagger", "parser", "ner") if entities else ("tok2vec", "tagger", "parser"):
-            component: Any = nlp.get_pipe(name)
-            component.set_annotations(docs, component.predict(docs))
-        for doc in docs:
-            lemmas = [_lemma(word, tag) for word, tag in doc.to_array(["ORTH", "TAG"]).tolist()]
-            column: Any = np.array(lemmas, dtype=np.uint64)
-            doc.from_array(["LEMMA"], column)
-    return docs
-
-
-def _pieces(cleaned: Cleaned) -> Iterator[tuple[int, str]]:
-    """Cut at blocks, and cut long blocks at a sentence's end, so that the parser's memory stays flat."""
-    for start, end in zip([0, *cleaned.breaks], [*cleaned.breaks, len(cleaned.text)], strict=True):
+def _pieces(prose: str, cuts: Iterable[int]) -> Iterator[tuple[int, str]]:
+    """Cut at `cuts`, and cut long pieces at a sentence's end, so that the parser's memory stays flat."""
+    for start, end in pairwise(sorted({0, *cuts, len(prose)})):
         while start < end:
             stop = end
             if end - start > PIECE_CHARACTERS:
-                cut = _SENTENCE_END.match(cleaned.text, start, start + PIECE_CHARACTERS)
+                cut = _SENTENCE_END.match(prose, start, start + PIECE_CHARACTERS)
                 stop = cut.end() if cut else start + PIECE_CHARACTERS
-            yield start, cleaned.text[start:stop]
+            yield start, prose[start:stop]
             start = stop
 
 
@@ -137,34 +47,36 @@ def _annotate_pieces(
     for offset, doc in pieces:
         batch[offset] = doc
         tokens += len(doc)
-        if tokens > 4_000:
-            yield from zip(batch, _annotate(list(batch.values()), entities), strict=True)
+        if tokens > BATCH_TOKENS:
+            yield from zip(batch, annotate(list(batch.values()), entities), strict=True)
             batch, tokens = {}, 0
     if batch:
-        yield from zip(batch, _annotate(list(batch.values()), entities), strict=True)
+        yield from zip(batch, annotate(list(batch.values()), entities), strict=True)
 
 
-def _is_lost_verb(parse: Parse, token: int) -> bool:
-    """Whether a present verb seems to have been read as part of a noun: "Paper beats rock", "Pat cooks,
-    and".
-    """
-    tag, dep = parse.tags[token], parse.deps[token]
-    if tag not in ("VBZ", "NNS") or not parse.tags[token - 1].startswith("NN"):
-        return False
-    if tag == "VBZ":
-        return dep in ("compound", "nmod")
-    opens = parse.sentence(token).start == token - 1 and parse.deps[token - 1] == "compound"
-    return opens and dep not in ("nsubj", "nsubjpass") and look_up(parse.lemmas[token], "v").common
+def _parse_words(
+    words: Sequence[str], spaces: Sequence[bool], sentence_starts: Sequence[int], entities: bool
+) -> Parse:
+    nlp = load()
+    from spacy.tokens import Doc
+
+    pieces, texts = [], []
+    offset = 0
+    for first, end in pairwise(sorted({0, *sentence_starts, len(words)})):
+        starts: list[bool | int | None] = [token == first for token in range(first, end)]
+        doc = Doc(nlp.vocab, words=list(words[first:end]), spaces=list(spaces[first:end]), sent_starts=starts)
+        pieces.append((offset, doc))
+        texts.append(doc.text)
+        offset += len(texts[-1])
+    return Parse.of_docs("".join(texts), _annotate_pieces(pieces, entities))
 
 
-def _has_subject(parse: Parse, verb: int) -> bool:
-    return parse.child(verb, "nsubj") is not None
+def _parse_sentence(words: list[str]) -> Parse:
+    return _parse_words(words, [True] * len(words), [0], entities=False)
 
 
 def reparse(parse: Parse, nouns: list[int], is_better: Callable[[], bool]) -> None:
-    """Parse a sentence again with unmistakable nouns in place of these, and keep the result if it is
-    better.
-    """
+    """Parse a sentence again with unmistakable nouns in place of these. Keep the result if it is better."""
     sentence = parse.sentence(nouns[0])
     if len(sentence) > REPARSE_TOKENS:
         return
@@ -174,7 +86,7 @@ def reparse(parse: Parse, nouns: list[int], is_better: Callable[[], bool]) -> No
             bare = parse.left_edge(token) == token or parse.tags[token] == "NNP"
             plural = parse.tags[token].endswith("S")
             words[token - sentence.start] = "people" if plural else "Mary" if bare else "woman"
-    other = parse_tokens(words, [True] * len(words), [0], entities=False)
+    other = _parse_sentence(words)
     for token in set(nouns).intersection(sentence):
         place = token - sentence.start
         other.lemmas[place] = parse.lemmas[token]
@@ -184,67 +96,103 @@ def reparse(parse: Parse, nouns: list[int], is_better: Callable[[], bool]) -> No
         parse.swap_analysis(sentence, before)
 
 
-def _add_turns(parse: Parse, speakers: Sequence[tuple[int, int, str]], labelled: bool = False) -> None:
-    for start, end, name in sorted(speakers):
-        if tokens := parse.tokens_at(start, end):
-            label = parse.tokens_at(start, start + len(name))[-1] if labelled else -1
-            if parse.turns and not labelled and parse.turns[-1][1:3] == (tokens.start, name):
-                tokens = range(parse.turns.pop().first, tokens.stop)
-            parse.turns.append(Turn(tokens.start, tokens.stop, name, label))
+def _add_layout(parse: Parse, layout: Layout) -> None:
+    """Give a parse, whose offsets are those of the text as given, the text's structure."""
+    firsts = {*parse.blocks, *(bisect_left(parse.starts, start) for start in layout.blocks)}
+    parse.blocks = sorted(firsts - {len(parse)})
+    parse.headings = [tokens for span in layout.headings if (tokens := parse.tokens_at(*span))]
+    parse.block_quotes = [tokens for span in layout.quotes if (tokens := parse.tokens_at(*span))]
+    parse.markup = layout.markup
+    for span in layout.objects:
+        for token in parse.tokens_at(*span)[:1]:
+            repairs.name_object(parse, token)
+
+
+def _finish(parse: Parse, speakers: Speakers) -> Parse:
+    if speakers:
+        parse.turns = given_turns(parse, speakers)
     parse.blocks = sorted({*parse.blocks, *(turn.first for turn in parse.turns)})
-
-
-def parse_text(text: str, speakers: Sequence[tuple[int, int, str]] = ()) -> Parse:
-    """Parse one text. Nothing else shares its batches, so nothing else can change its parse."""
-    cleaned = clean(text)
-    labels = [] if speakers else list(_LABEL.finditer(text))
-    labels = labels if len({label[1] for label in labels}) > 1 else []
-    blocks = list(cleaned.breaks)
-    cuts = np.searchsorted(cleaned.starts, [edge for label in labels for edge in label.span()]).tolist()
-    cleaned.breaks[:] = sorted({*blocks, *cuts})
-    with _LOCK:
-        docs = ((offset, load().make_doc(piece)) for offset, piece in _pieces(cleaned))
-        parse = Parse.of_docs(text, _annotate_pieces(docs))
-    for token in range(1, len(parse)):
-        if _is_lost_verb(parse, token):
-            reparse(parse, [token - 1], partial(_has_subject, parse, token))
-    parse.blocks = sorted({*parse.blocks, *(bisect_left(parse.starts, start) for start in blocks)})
-    parse.starts = cleaned.starts[parse.starts].tolist()
-    parse.ends = cleaned.ends[[end - 1 for end in parse.ends]].tolist()
-    ends = [label.start() for label in labels[1:]] + [len(text)]
-    turns = [(label.start(), end, label[1]) for label, end in zip(labels, ends, strict=False)]
-    _add_turns(parse, speakers or turns, bool(labels))
+    repairs.mark_pronouns(parse)
+    repairs.name_parties(parse)
     return parse
+
+
+def _parse_layout(text: str, layout: Layout, speakers: Speakers) -> Parse:
+    prose, labels = layout.prose, speaker_labels(layout)
+    # A label is parsed by itself, so that it cannot spoil the parse of what is said.
+    cuts = [*layout.blocks, *(label.end for label in labels), *(span[0] for span in merge_speakers(speakers))]
+    pieces = _pieces(prose.text, prose.offsets(cuts))
+    with LOCK:
+        docs = ((offset, load().make_doc(piece)) for offset, piece in pieces)
+        parse = Parse.of_docs(text, _annotate_pieces(docs))
+    for sentence in repairs.shouted_sentences(parse):
+        if len(sentence) <= REPARSE_TOKENS:
+            parse.swap_analysis(sentence, _parse_sentence(repairs.in_usual_case(parse, sentence)))
+    for token in range(1, len(parse)):
+        if repairs.is_lost_verb(parse, token):
+            reparse(parse, [token - 1], partial(repairs.has_subject, parse, token))
+    parse.starts = prose.starts[parse.starts].tolist()
+    parse.ends = prose.ends[[end - 1 for end in parse.ends]].tolist()
+    _add_layout(parse, layout)
+    parse.turns = labelled_turns(parse, labels)
+    return _finish(parse, speakers)
+
+
+def parse_text(text: str, speakers: Speakers = ()) -> Parse:
+    """Parse the prose of a text. Nothing else shares its batches, so nothing else can change its parse.
+
+    `speakers` are (start, end, name) spans. Without them, the text's own labels say who speaks.
+    """
+    return _parse_layout(text, read_layout(text), speakers)
 
 
 def parse_tokens(
-    words: Sequence[str],
-    spaces: Sequence[bool],
-    sentence_starts: Sequence[int],
-    entities: bool = True,
-    speakers: Sequence[tuple[int, int, str]] = (),
+    words: Sequence[str], spaces: Sequence[bool], sentence_starts: Sequence[int], speakers: Speakers = ()
 ) -> Parse:
-    """Parse text that is already cut into tokens and sentences."""
-    nlp = load()
-    from spacy.tokens import Doc
+    """Parse text that is already cut into tokens and sentences. All of it is prose."""
+    return _finish(_parse_words(words, spaces, sentence_starts, entities=True), speakers)
 
-    pieces = []
-    offset = 0
-    edges = sorted({0, *sentence_starts, len(words)})
-    for first, end in pairwise(edges):
-        starts: list[bool | int | None] = [token == first for token in range(first, end)]
-        doc = Doc(nlp.vocab, words=list(words[first:end]), spaces=list(spaces[first:end]), sent_starts=starts)
-        pieces.append((offset, doc))
-        offset += len(doc.text)
-    parse = Parse.of_docs("".join(doc.text for _, doc in pieces), _annotate_pieces(pieces, entities))
-    _add_turns(parse, speakers)
-    return parse
+
+def _add_entity_types(parse: Parse) -> None:
+    """Find the named entities if most names have no known type: a name's type decides what it agrees with."""
+    names = [kind for kind, tag in zip(parse.entity_types, parse.tags, strict=True) if tag.startswith("NNP")]
+    if any(parse.entity_types) and 2 * sum(kind in _NAME_TYPES for kind in names) > len(names):
+        return
+    spaces, opens = [*parse.spaced[1:], False], {sentence.start for sentence in parse.sentences}
+    edges = [next(group).start for _, group in groupby(parse.sentences, lambda s: s.start // BATCH_TOKENS)]
+    for first, end in pairwise([*edges, len(parse)]):
+        found = entity_types(
+            parse.words[first:end], spaces[first:end], [t in opens for t in range(first, end)]
+        )
+        for token, kind in enumerate(found, first):
+            if parse.entity_types[token] not in _NAME_TYPES:
+                parse.entity_types[token] = kind
+
+
+def parse_doc(doc: "Doc", speakers: Speakers = ()) -> Parse:
+    """The parse of a spaCy document that has tags, lemmas and dependencies.
+
+    Its own analysis is kept if it read only prose and no sentence runs into the next block. Otherwise it has
+    taken markup or labels for words, and the text is parsed anew.
+    """
+    text = doc.text
+    layout = read_layout(text)
+    if not (layout.markup or layout.needs_retyping or speaker_labels(layout)):
+        parse = Parse.of_docs(text, [(0, doc)])
+        _add_layout(parse, layout)
+        if all(parse.sentence(first).start == first for first in parse.blocks):
+            _add_entity_types(parse)
+            return _finish(parse, speakers)
+    return _parse_layout(text, layout, speakers)
 
 
 def parse_sentences(sentences: Iterable[str]) -> Iterator[Parse]:
-    """Parse corpus sentences in batches, without named entities. Offsets refer to the cleaned sentences."""
-    texts = (clean(sentence).text for sentence in sentences)
+    """Parse corpus sentences in batches, without layout or named entities.
+
+    Offsets refer to the normalised sentences.
+    """
+    texts = map(plain, sentences)
     while batch := list(islice(texts, BATCH_SENTENCES)):
-        with _LOCK:
-            docs = _annotate([load().make_doc(text) for text in batch], entities=False)
+        with LOCK:
+            docs = annotate([load().make_doc(text) for text in batch], entities=False)
         yield from (Parse.of_docs(text, [(0, doc)]) for text, doc in zip(batch, docs, strict=True))

@@ -108,7 +108,9 @@ def read_html(source: str, markup: Markup, is_page: bool) -> None:
     for (start, kind, tag), (end, _, _) in pairwise(_Scanner(source, is_page).pieces):
         if kind == "text":
             if is_page and "\n" in (text := source[start:end]):
-                changes += [Change(start + m.start(), start + m.end(), " ") for m in re.finditer(r"\n\s*", text)]
+                changes += [
+                    Change(start + m.start(), start + m.end(), " ") for m in re.finditer(r"\n\s*", text)
+                ]
             continue
         new = OBJECT if kind == "named" else BREAK if tag in _BLOCKS else "\n" if tag == "br" else ""
         changes.append(Change(start, end, new))
@@ -127,4 +129,6 @@ def read_html(source: str, markup: Markup, is_page: bool) -> None:
             elif tag == "blockquote":
                 markup.quotes.append((first, end))
     if is_page:
-        changes += [Change(opened[tag][0], len(source)) for tag in ("script", "style", "pre") if opened.get(tag)]
+        changes += [
+            Change(opened[tag][0], len(source)) for tag in ("script", "style", "pre") if opened.get(tag)
+        ]

@@ -9,7 +9,7 @@ _CLOCK = r"\d{1,2}:\d\d(?::\d\d)?(?:[.,]\d{1,3})?(?:\s?[AaPp]\.?[Mm]\b\.?)?"
 _TIME = rf"(?:\d{{1,4}}[-/.]\d\d?[-/.]\d{{1,4}}[,T\s]\s?)?{_CLOCK}Z?(?:\s?[-–]\s?{_CLOCK})?"
 _STAMP = rf"(?:\[{_TIME}\]|\({_TIME}\)|{_TIME})"
 _WORD = r"[^\W\d_][\w\u0300-\u036f'’.-]{0,30}+"
-_NAME = rf"{_WORD}(?:\s(?:{_WORD}|\#?\d{{1,2}}(?![\d:]))){{0,3}}?"
+_NAME = rf"{_WORD}(?:\s(?:{_WORD}|\#?\d{{1,2}}(?!:?\d))){{0,3}}?"
 _LABEL = re.compile(
     rf"""[\s\ufeff]*+(?P<before>{_STAMP}\s*+(?:[-–—|]\s*+)?)?
          (?P<name>{_NAME})
@@ -39,7 +39,7 @@ def label_at(text: str, start: int, end: int) -> Label | None:
     words = match["name"].split()
     if len(words) > 1 and any(word[0].islower() and word not in _PARTICLES for word in words):
         return None
-    if any(word.endswith(".") and len(word) > 5 for word in words):
+    if any(word.endswith(("'s", "’s")) or (word.endswith(".") and len(word) > 5) for word in words):
         return None
     stamps = tuple(match.span(group) for group in ("before", "after") if match[group])
     return Label(" ".join(words), *match.span("name"), match.end(), stamps)

@@ -31,7 +31,8 @@ class Layout:
 
     `blocks` has the start of each paragraph, heading, list item, cell or labelled line. `markup` is all that
     is not prose, in order. `objects` is the part of it that stands in a sentence as a noun, `PLACEHOLDER`.
-    `quotes` are block quotations. `has_glued_words` says that a space was missing after punctuation.
+    `quotes` are block quotations. `needs_retyping` says that a space was missing after punctuation, or that
+    a character was written as a reference.
     """
 
     prose: Mapped
@@ -41,7 +42,7 @@ class Layout:
     quotes: list[Offsets]
     markup: list[Offsets]
     objects: list[Offsets]
-    has_glued_words: bool
+    needs_retyping: bool
 
 
 def _missing_spaces(text: str) -> Iterator[Change]:
@@ -73,7 +74,7 @@ def _placeholders(text: str) -> Iterator[Change]:
 
 
 def _read_markup(text: str) -> Markup:
-    markup = Markup(entities(text))
+    markup = Markup()
     if is_page(text):
         read_html(text, markup, is_page=True)
         return markup
@@ -97,8 +98,8 @@ def _merged(spans: list[Offsets]) -> list[Offsets]:
 def read_layout(text: str) -> Layout:
     """The layout of plain text, Markdown or HTML."""
     source = _LINE_END.sub("\n", text.replace("\r\n", " \n"))
-    markup = _read_markup(source)
-    changes = disjoint(markup.changes)
+    markup, references = _read_markup(source), entities(source)
+    changes = disjoint(markup.changes + references)
     removed = [
         (start, end)
         for start, end, new in changes
@@ -132,5 +133,5 @@ def read_layout(text: str) -> Layout:
         sorted(markup.quotes),
         _merged(removed),
         [prose.source(start, end) for start, end, _ in placeholders if end > start],
-        bool(spaces),
+        bool(spaces or references),
     )

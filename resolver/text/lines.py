@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import NamedTuple
 
 from resolver.text.labels import ONLY_TIME, Label, label_at
@@ -11,8 +12,9 @@ WIDEST_WRAP = 130
 # No heading or sentence ends in one of these.
 _LEADING = frozenset(
     "a an and as at because between but by for from if into its my nor of onto or our than that the their "
-    "to upon when where whether which while who whom whose with your & mr. mrs. ms. dr. prof. st.".split()
+    "to upon when where whether which while who whom whose with your".split()
 )
+_BEFORE_NAMES = frozenset("& mr. mrs. ms. dr. prof. st.".split())
 FUNCTION_WORDS = _LEADING | frozenset(
     "about after all also although am any are be been before being both can could did do does each every "
     "had has have he her here hers herself him himself his how however i in is it itself me mine must no "
@@ -76,12 +78,18 @@ def _indent(line: _Line) -> int:
 def _is_title(text: str) -> bool:
     """Whether every word but the small ones has a capital."""
     small = (word for word in text.split() if word[0].islower())
-    return all(word in FUNCTION_WORDS and len(word) < 5 for word in small) and not _SENTENCE_INSIDE.search(text)
+    return all(word in FUNCTION_WORDS and len(word) < 5 for word in small) and not _SENTENCE_INSIDE.search(
+        text
+    )
 
 
 def _goes_on(above: _Line, line: _Line) -> bool:
     """Whether a line starts in lower case in the middle of a sentence."""
-    return line.text[0].islower() and line.text[1:2].lower() == line.text[1:2] and not _FINISHED.search(above.text[-6:])
+    return (
+        line.text[0].islower()
+        and line.text[1:2].lower() == line.text[1:2]
+        and not _FINISHED.search(above.text[-6:])
+    )
 
 
 def _joins(above: _Line, line: _Line, wrap: int, opens: bool, is_wrapped: bool) -> bool:
@@ -96,7 +104,7 @@ def _joins(above: _Line, line: _Line, wrap: int, opens: bool, is_wrapped: bool) 
     if above.label and above.label.end == above.end and opens:
         return not line.label and not _NUMBER.match(line.text)
     last, first = above.text.rsplit(None, 1)[-1], line.text.split(None, 1)[0]
-    dangles = last in _LEADING or (last.endswith(".") and last.lower() in _LEADING)
+    dangles = last in _LEADING or last.lower() in _BEFORE_NAMES
     finished = not dangles and _FINISHED.search(last[-6:]) is not None
     marked = line.label is not None or _NUMBER.match(line.text) is not None
     if line.gap.count("\n") != 1:
@@ -130,7 +138,7 @@ def read_lines(visible: Mapped) -> Lines:
     """The blocks of a text without markup. A heading, byline, label or list item ends at its line."""
     found = Lines()
     lines = _lines(visible, found.changes)
-    pairs = [pair for pair in zip(lines, lines[1:], strict=False) if pair[1].gap.strip(" \t") == "\n"]
+    pairs = [pair for pair in pairwise(lines) if pair[1].gap.strip(" \t") == "\n"]
     is_wrapped = sum(_goes_on(above, line) and not line.label for above, line in pairs) > 0.15 * len(pairs)
     opens = True
     for number, line in enumerate(lines):

@@ -71,6 +71,11 @@ class Mapped:
         """Where some of the characters came from."""
         return int(self.starts[start]), int(self.ends[end - 1])
 
+    def offsets(self, places: list[int]) -> list[int]:
+        """The first character other than a space from each of these places of the source on."""
+        found = self.starts.searchsorted(places).tolist()
+        return [offset + self.text.startswith(" ", offset) for offset in found]
+
     def span(self, start: int, end: int) -> Offsets:
         """The characters that came from a span of the source, without a space at either end."""
         first, stop = int(self.ends.searchsorted(start, "right")), int(self.starts.searchsorted(end))

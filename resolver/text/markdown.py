@@ -17,6 +17,7 @@ _TILDES = re.compile(r"(?:\A|\n *\n)(?:(?P<title>[\w\"].*[^:\s]) *\n)?(?P<line>~
 _CHUNK = re.compile(r"(?:^[ \t]*\S.*\n?)+", re.MULTILINE)
 _INDENT = re.compile(r"^[ \t]", re.MULTILINE)
 _NUMBER_LINK = re.compile(r"(?:\[\d{1,3}\]){1,2}$|(?<=\S)\[\d{1,3}\]\(")
+_NAME_BEFORE = re.compile(r'(?<=[ "])[A-Z][a-z]+"? $')
 _YEAR = re.compile(r"^ *\d{3,}(?=[.)] )", re.MULTILINE)
 _BLOCKS = frozenset({"Heading", "Item", "TableCell", "BlockQuote", "FootnoteDefinition", "CodeBlock"})
 
@@ -120,7 +121,13 @@ def read_markdown(text: str, markup: Markup) -> None:
         elif kind == "Code" or (is_link and details["link_type"] in ("Autolink", "Email")):
             content.append((start, end))
             skip_to = end
-            if is_link or not _is_quoting(shadow, start, end):
+            if (
+                is_link
+                and _NAME_BEFORE.search(shadow, max(start - 30, 0), start)
+                and "@" in shadow[start:end]
+            ):
+                markup.changes.append(Change(start - 1, end))
+            elif is_link or not _is_quoting(shadow, start, end):
                 markup.changes.append(Change(start, end, OBJECT))
         elif kind == "Rule":
             block_edges.add(len(content))

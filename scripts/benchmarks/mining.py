@@ -11,7 +11,7 @@ from indexing.textfiles import read_lines
 from resolver.examples.frames import frames_in
 from resolver.examples.mining import mine_shard, read_frames
 from resolver.syntax import parser
-from resolver.syntax.cleaning import clean
+from resolver.text.normalise import plain
 from resolver.syntax.parse import Parse
 from scripts.benchmarks.index_inputs import CLAUSES, WEB
 from scripts.benchmarks.timing import Row, measure
@@ -45,7 +45,7 @@ def run() -> Iterator[Row]:
             mine_shard(enumerate(sentences), part)  # Fills the caches that a long run has.
             ours = measure(partial(mine_shard, enumerate(sentences), part)).cpu
             mined = len(list(read_frames(part)))
-        docs = stock.pipe(clean(sentence).text for sentence in sentences)
+        docs = stock.pipe(plain(sentence) for sentence in sentences)
         baselines = {
             "spaCy's pipeline without entities on every sentence": (
                 Parse.of_docs(d.text, [(0, d)]) for d in docs

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from resolver.syntax.cleaning import clean
 from resolver.syntax.parser import parse_text
+from resolver.text.layout import read_layout
+from resolver.text.normalise import normalise, plain
 
 CLEAN = 'Zoé told the "night porter" that she couldn\'t sleep. He brought her a blanket.'
 SAVED = {
@@ -21,12 +22,13 @@ SAVED = {
 
 @pytest.mark.parametrize("text", SAVED.values(), ids=SAVED)
 def test_saved_forms_clean_alike(text):
-    assert (clean(text).text, clean(text).breaks) == (CLEAN, [])
+    layout = read_layout(text)
+    assert (plain(text), layout.prose.text, len(layout.blocks)) == (CLEAN, CLEAN, 1)
 
 
 def test_paragraphs_and_list_items_are_blocks():
-    cleaned = clean("# Rota\n\nFirst week\n- Ann opens\n- Bo closes")
-    assert [cleaned.text[start:].split()[0] for start in cleaned.breaks] == ["First", "Ann", "Bo"]
+    text = "# Rota\n\nFirst week\n- Ann opens\n- Bo closes"
+    assert [text[start:].split()[0] for start in read_layout(text).blocks] == ["Rota", "First", "Ann", "Bo"]
 
 
 @given(
@@ -36,7 +38,7 @@ def test_paragraphs_and_list_items_are_blocks():
     )
 )
 def test_every_character_maps_back_in_order(text):
-    cleaned = clean(text)
+    cleaned = normalise(text)
     assert len(cleaned.starts) == len(cleaned.ends) == len(cleaned.text)
     assert sorted(cleaned.starts) == list(cleaned.starts)
     for character, start, end in zip(cleaned.text, cleaned.starts, cleaned.ends, strict=True):
