@@ -19,7 +19,6 @@ SEAL = "seal.json"
 
 # A quick check compares the checksums of a folder up to this size, and only the sizes of a larger one.
 _QUICK_BYTES = 32_000_000
-_QUICK_BYTES_WITHOUT_SIZES = 1_000_000_000  # Seals of release 0.1 have no sizes.
 
 Facts = dict[str, Any]
 
@@ -79,22 +78,27 @@ def seal(folder: Path, scratch: Path, write: Callable[[Path], Facts]) -> Facts:
 
 def write_seal(folder: Path, facts: Facts | None = None) -> None:
     """Record the size and checksum of each file in a folder, and make all of it survive a power cut."""
-    paths = sorted(path for path in folder.rglob("*") if path.is_file() and path != folder / SEAL)
-    named = {path.relative_to(folder).as_posix(): path for path in paths}
-    content = {
-        "facts": facts or {},
-        "files": {name: checksum(path) for name, path in named.items()},
-        "sizes": {name: path.stat().st_size for name, path in named.items()},
-    }
-    (folder / SEAL).write_bytes(dump_checked(content))
+    (folder / SEAL).write_bytes(_seal_content(folder, facts or {}))
     for path in [*folder.rglob("*"), folder]:
         _sync(path)
 
 
+def _seal_content(folder: Path, facts: Facts) -> bytes:
+    paths = sorted(path for path in folder.rglob("*") if path.is_file() and path != folder / SEAL)
+    named = {path.relative_to(folder).as_posix(): path for path in paths}
+    files = {name: checksum(path) for name, path in named.items()}
+    sizes = {name: path.stat().st_size for name, path in named.items()}
+    return dump_checked({"facts": facts, "files": files, "sizes": sizes})
+
+
 def seal_once(folder: Path, scratch: Path, write: Callable[[Path], Facts]) -> Facts:
-    """Like `seal`, but an intact folder from an earlier run is used as it is."""
+    """Like `seal`, but an intact folder from an earlier run is used. Its seal gains sizes if it has none."""
     facts = finished(folder)
-    return seal(folder, scratch, write) if facts is None else facts
+    if facts is None:
+        return seal(folder, scratch, write)
+    if "sizes" not in load_checked((folder / SEAL).read_bytes()):
+        replace_file(folder / SEAL, _seal_content(folder, facts), scratch)
+    return facts
 
 
 def facts_of(folder: Path) -> Facts:
@@ -110,7 +114,8 @@ def finished(folder: Path) -> Facts | None:
 def damaged_files(folder: Path, *, quick: bool = False) -> list[Path]:
     """The files of a sealed folder that are missing or changed.
 
-    A `quick` check takes milliseconds. In a large folder it finds only the files whose size has changed.
+    In a large folder a `quick` check finds only the files whose size has changed. Seals of release 0.1 have
+    no sizes, so there it reads everything.
     """
     try:
         data = (folder / SEAL).read_bytes()
@@ -121,8 +126,7 @@ def damaged_files(folder: Path, *, quick: bool = False) -> list[Path]:
         return [folder / SEAL]
     found = {name: (folder / name).stat().st_size for name in content["files"] if (folder / name).is_file()}
     sizes = content.get("sizes", found)
-    limit = _QUICK_BYTES if "sizes" in content else _QUICK_BYTES_WITHOUT_SIZES
-    read = not quick or sum(found.values()) <= limit
+    read = not quick or "sizes" not in content or sum(found.values()) <= _QUICK_BYTES
     return [
         folder / name
         for name, expected in content["files"].items()

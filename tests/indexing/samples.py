@@ -98,3 +98,22 @@ def copy_sentences(sentences, file):
 
 def join_files(files, folder):
     (folder / "all.txt").write_bytes(b"".join(file.read_bytes() for file in files))
+
+
+def _rewriting(change):
+    """The file is replaced, never written through, as it may be a link to one that others use."""
+
+    def harm(path):
+        data = path.read_bytes()
+        path.unlink()
+        path.write_bytes(change(data))
+
+    return harm
+
+
+HARMS = {
+    "deleted": Path.unlink,
+    "emptied": _rewriting(lambda data: b""),
+    "halved": _rewriting(lambda data: data[: len(data) // 2]),
+    "partly zeroed": _rewriting(lambda data: data[: len(data) // 2].ljust(len(data), b"\0")),
+}

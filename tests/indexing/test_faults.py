@@ -6,6 +6,7 @@ import random
 import shutil
 import signal
 import subprocess
+import sys
 import time
 
 import psutil
@@ -105,6 +106,23 @@ def test_a_full_disk(corpus, expected, tmp_path, size):
     assert status == "status 1" and int(kept) > 3
     assert "No space left on device; finished work is kept" in done.stderr
     assert observed(tmp_path / "copy") == expected
+
+
+def test_a_full_disk_while_mining_is_named(built, tmp_path):
+    code = (
+        "import sys, numpy, indexing.derive as d, tests.indexing.samples as s\n"
+        "def fill(sentences, file):\n"
+        "    with file.open('wb') as out: numpy.save(out, numpy.ones(1_000_000))\n"
+        "d.derive(sys.argv[1], 'ones', 1, fill, s.join_files, 1)"
+    )
+    script = """
+        disk=$1; index=$2; shift 2
+        mount -t tmpfs -o size=4m none "$disk" && cp -r "$index" "$disk"/i || exit 77
+        "$@" || { mount -t tmpfs -o remount,size=40m none "$disk" && "$@" && echo resumed; }
+    """
+    done = in_mount_namespace(script, tmp_path, built, sys.executable, "-c", code, tmp_path / "i")
+    assert "No space left on device; finished work is kept" in done.stderr.splitlines()[-1]
+    assert done.stdout == "resumed\n"
 
 
 def test_a_copy_opens_on_a_read_only_disk(built, tmp_path):
