@@ -2,82 +2,173 @@
 
 import argparse
 from collections import Counter
+from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from itertools import count
+from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, TextIO
 
 from indexing.errors import InputError
+from resolver.api import Resolver
 from resolver.cli import options
-from resolver.cli.output import harmless, json_line, open_output, progress, warn
+from resolver.cli.output import counter, harmless, json_line, open_output, warn
+from resolver.methods import METHODS
 
 if TYPE_CHECKING:
     from resolver.evaluation.benchmarks import Benchmark
+    from resolver.evaluation.comparison import Contenders
 
 _SINGLETONS = {"auto": None, "keep": True, "drop": False}
+# The options that take several values, each combination of which is one resolver.
+_VARIED = ("method", "model", "index")
+_SHIPPED = "shipped"
+_REPORTED = (
+    "min_confidence",
+    "once_per",
+    "replace_in_quotations",
+    "replace_descriptions",
+    "replace_speakers",
+)
+
+
+class _Several(argparse.Action):
+    """Gathers an option's values. A file among them is a benchmark, so that FILE may follow the option."""
+
+    def __call__(
+        self, parser: argparse.ArgumentParser, namespace: Any, values: Any, _: str | None = None
+    ) -> None:
+        for place, value in enumerate(values):
+            is_method = self.dest == "method" and value in METHODS
+            if (
+                place
+                and not is_method
+                and (value == "-" or (Path(value).exists() and not Path(value).is_dir()))
+            ):
+                namespace.files = [*(namespace.files or ()), value]
+            elif self.dest == "method" and not is_method:
+                parser.error(f"{value!r} is neither a file nor a method ({', '.join(METHODS)})")
+            else:
+                setattr(namespace, self.dest, [*(getattr(namespace, self.dest) or ()), value])
+
+
+def _numbered(names: Iterable[str]) -> list[str]:
+    """The names, with a number after each that repeats an earlier one."""
+    seen, numbered = Counter[str](), []
+    for name in names:
+        seen[name] += 1
+        numbered.append(name if seen[name] == 1 else f"{name} #{seen[name]}")
+    return numbered
 
 
 def _read_benchmarks(arguments: argparse.Namespace) -> list["Benchmark"]:
-    """All the files, so that a bad one is refused before any model loads. Namesakes are numbered."""
+    """All the files, so that a bad one is refused before any model loads."""
     from resolver.evaluation.benchmarks import read_benchmark
 
-    benchmarks, names = [], Counter[str]()
+    benchmarks = []
+    skipped: list[str] | None = [] if arguments.skip_cut_words else None
     for path in arguments.files:
-        read = read_benchmark(path, arguments.encoding, arguments.text_field)
+        read = read_benchmark(path, arguments.encoding, arguments.text_field, skipped)
         if not read.items and not any(document.clusters for document in read.documents):
             raise InputError(f"{path} has no coreference annotation to evaluate against")
-        names[read.name] += 1
-        name = read.name if names[read.name] == 1 else f"{read.name} #{names[read.name]}"
-        benchmarks.append(replace(read, name=name).first(arguments.limit))
-    return benchmarks
+        benchmarks.append(read.first(arguments.limit))
+    for complaint in skipped or ():
+        warn(f"skipped: {complaint}")
+    names = _numbered(benchmark.name for benchmark in benchmarks)
+    return [replace(benchmark, name=name) for benchmark, name in zip(benchmarks, names, strict=True)]
+
+
+def _short_name(value: str | Path) -> str:
+    """A folder's own name, so that a report is the same anywhere."""
+    return Path(value).absolute().name
+
+
+def _variants(arguments: argparse.Namespace) -> dict[str, dict[str, Any]]:
+    """Each resolver's method, model and index, labelled by those of the three that vary."""
+    values = {name: list(dict.fromkeys(getattr(arguments, name) or [None])) for name in _VARIED}
+    values["method"] = [method or "hybrid" for method in values["method"]]
+    variants = [dict(zip(values, combination, strict=True)) for combination in product(*values.values())]
+    varying = [name for name in _VARIED if len(values[name]) > 1] or ["method"]
+    labels = _numbered(", ".join(_short_name(variant[name]) for name in varying) for variant in variants)
+    for variant in variants:
+        variant["model"] = None if variant["model"] == _SHIPPED else variant["model"]
+    return dict(zip(labels, variants, strict=True))
+
+
+def _settings(resolver: Resolver, arguments: argparse.Namespace) -> dict[str, Any]:
+    """The options that a report names. Those that do not apply, or were not given, are None."""
+    return {
+        "method": resolver.method,
+        "model": resolver.model_path and _short_name(resolver.model_path),
+        "reader": arguments.reader if resolver.method in ("reader", "hybrid") else None,
+        "decoding": arguments.decoding if resolver.method == "classifier" else None,
+        "replace_confidence": arguments.replace_confidence,
+        "limit": arguments.limit,
+    } | {name: getattr(arguments, name) or None for name in _REPORTED}
+
+
+def _write_report(
+    format_: str, reports: Sequence[dict[str, Any]], contenders: "Contenders", out: TextIO
+) -> None:
+    from resolver.evaluation.comparison import compare, differences
+    from resolver.evaluation.comparison_tables import comparison_text
+    from resolver.evaluation.tables import report_text
+    from resolver.pages import write_comparison, write_evaluation
+
+    several = len(reports) > 1
+    figures = {"reports": reports, "comparison": compare(contenders)} if several else reports[0]
+    if format_ == "json":
+        print(json_line(figures), file=out)
+    elif format_ == "text":
+        print(harmless((comparison_text if several else report_text)(figures)), file=out)
+    elif several:
+        write_comparison(figures, differences(contenders), out)
+    else:
+        write_evaluation(
+            figures, (row for runs in contenders.values() for run in runs for row in run.rows()), out
+        )
 
 
 def evaluate(arguments: argparse.Namespace) -> None:
-    """Run a method on benchmark files and report how it did."""
-    from resolver.evaluation.runs import report, run_benchmark
-    from resolver.evaluation.tables import report_text
+    """Run one resolver or several on benchmark files, and report how they did."""
+    from resolver.evaluation.runs import report, run_benchmarks
 
+    if not arguments.files:
+        raise InputError("name a FILE to evaluate on (see `precedent evaluate --help`)")
     if arguments.records and arguments.records.resolve() == (arguments.output or Path("-")).resolve():
         raise InputError("--records and the report need separate files")
     benchmarks = _read_benchmarks(arguments)
     inputs = [Path(path) for path in arguments.files]
+    quotes = bool(arguments.records or arguments.format == "html" or any(one.items for one in benchmarks))
     with ExitStack() as stack:
         out = stack.enter_context(open_output(arguments.output, inputs))
         records = arguments.records and stack.enter_context(open_output(arguments.records, inputs))
-        resolver = options.make_resolver(arguments)
-        total = sum(len(benchmark.items) + len(benchmark.documents) for benchmark in benchmarks)
-        done = count(1)
-        with progress(announce_steps=False) as show:
-            runs = [
-                run_benchmark(
+        resolvers = {
+            label: options.make_resolver(arguments, **variant, evidence=quotes)
+            for label, variant in _variants(arguments).items()
+        }
+        labels = {label: {"label": label} if len(resolvers) > 1 else {} for label in resolvers}
+        reports, contenders = [], {}
+        with counter("evaluating", len(resolvers) * sum(one.size for one in benchmarks), "items") as bar:
+            for label in labels:
+                resolver = resolvers.pop(label)  # Its models are freed before the next one's load.
+                contenders[label] = run_benchmarks(
                     resolver,
-                    benchmark,
+                    benchmarks,
                     mentions=arguments.mentions,
                     singletons=_SINGLETONS[arguments.singletons],
-                    advance=lambda: show(f"evaluating: {next(done):,} of {total:,}"),
+                    workers=arguments.workers,
+                    scheduler=arguments.scheduler,
+                    advance=bar.update,
                 )
-                for benchmark in benchmarks
-            ]
-        settings = {
-            "method": arguments.method,
-            "reader": arguments.reader if arguments.method in ("reader", "hybrid") else None,
-            "decoding": arguments.decoding if arguments.method == "classifier" else None,
-            "min_confidence": arguments.min_confidence or None,
-            "replace_confidence": arguments.replace_confidence,
-            "limit": arguments.limit,
-        }
-        figures = report(resolver, runs, settings)
-        if records:
-            records.writelines(json_line(record) + "\n" for run in runs for record in run.records())
-        if arguments.format == "html":
-            from resolver.pages import write_evaluation
-
-            write_evaluation(figures, (record for run in runs for record in run.records()), out)
-        else:
-            print(
-                json_line(figures) if arguments.format == "json" else harmless(report_text(figures)), file=out
+                reports.append(
+                    report(resolver, contenders[label], labels[label] | _settings(resolver, arguments))
+                )
+        for label, runs in contenders.items() if records else ():
+            records.writelines(
+                json_line(labels[label] | row.to_json()) + "\n" for run in runs for row in run.rows()
             )
+        _write_report(arguments.format, reports, contenders, out)
 
 
 def score(arguments: argparse.Namespace) -> None:
@@ -107,20 +198,31 @@ def register(commands: options.Commands) -> None:
         commands,
         "evaluate",
         evaluate,
-        "measure a method on benchmark files",
+        "measure a method, or compare several, on benchmark files",
         [
             "evaluate train.c.txt test.c.txt --method paper",
+            "evaluate test.c.txt --method paper evidence sieve",
+            "evaluate contracts.jsonl --model shipped my-model",
             "evaluate dev.conllu.gz --method evidence --format json",
             "evaluate gap-validation.tsv --format html --output report.html --records items.jsonl",
         ],
     )
     parser.add_argument(
         "files",
-        nargs="+",
+        nargs="*",
+        action="extend",
         metavar="FILE",
-        help="DPR, WSC, WinoGrande, GAP, WinoBias, JSON Lines with an answer, CoNLL-2012 or CoNLL-U",
+        help="DPR, WSC, WinoGrande, GAP, WinoBias, labelled JSON Lines, CoNLL-2012 or CoNLL-U",
     )
-    options.add_resolver(parser)
+    several = parser.add_argument_group("what to run; several values are compared with the first")
+    for name, metavar, meaning in (
+        ("method", "M", f"{', '.join(METHODS)} (default: hybrid)"),
+        ("model", "DIR", f"a folder from `precedent train`, or `{_SHIPPED}` (the default)"),
+        ("index", "DIR", "default: PRECEDENT_INDEX, then your own index, then the starter index"),
+    ):
+        several.add_argument(f"--{name}", nargs="+", action=_Several, metavar=metavar, help=meaning)
+    options.add_resolver(parser, several=True)
+    options.add_workers(parser)
     options.add_format(parser, ("text", "json", "html"))
     options.add_output(parser)
     parser.add_argument(
@@ -144,7 +246,13 @@ def register(commands: options.Commands) -> None:
         metavar="N",
         help="the first N items or documents of each file",
     )
+    parser.add_argument(
+        "--skip-cut-words",
+        action="store_true",
+        help="leave out, and list, the labels in JSON Lines that cut a word",
+    )
     options.add_encoding(parser)
+    parser.set_defaults(encoding=None)  # An XML file may declare its own.
     options.add_text_field(parser)
 
     parser = options.add_command(

@@ -39,6 +39,15 @@ class Benchmark:
     items: tuple[Item, ...] = ()
     documents: tuple[Document, ...] = ()
 
+    @property
+    def size(self) -> int:
+        """How many items or documents it has."""
+        return len(self.items) + len(self.documents)
+
+    def mentions(self, asked: str | None) -> str:
+        """Whether they are "given" or "found": by default, given for questions and found for documents."""
+        return asked or ("given" if self.items else "found")
+
     def first(self, count: int | None) -> "Benchmark":
         """Only the first items or documents, or all of them for None."""
         return replace(self, items=self.items[:count], documents=self.documents[:count])
@@ -69,14 +78,14 @@ def parse_benchmark(
 
 
 def read_benchmark(
-    path: str | Path, encoding: str = "utf-8", text_field: str = "text", skipped: list[str] | None = None
+    path: str | Path, encoding: str | None = None, text_field: str = "text", skipped: list[str] | None = None
 ) -> Benchmark:
     """The questions or documents of a file in any of the formats."""
     return parse_benchmark(read_text(path, encoding), display_name(path), text_field, skipped)
 
 
 def read_labelled_documents(
-    path: str | Path, encoding: str = "utf-8", text_field: str = "text", skipped: list[str] | None = None
+    path: str | Path, encoding: str | None = None, text_field: str = "text", skipped: list[str] | None = None
 ) -> list[Document]:
     """The documents of a CoNLL-2012, CoNLL-U or JSON Lines file, in its order."""
     benchmark = read_benchmark(path, encoding, text_field, skipped)
@@ -85,7 +94,7 @@ def read_labelled_documents(
     return list(benchmark.documents)
 
 
-def read_questions(path: str | Path, encoding: str = "utf-8") -> list[Item]:
+def read_questions(path: str | Path, encoding: str | None = None) -> list[Item]:
     """The items of a DPR, WSC, WinoGrande, GAP, WinoBias or JSON Lines file, in its order."""
     benchmark = read_benchmark(path, encoding)
     if not benchmark.items:

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from indexing.errors import InputError
 from indexing.textfiles import display_name
-from resolver.evaluation.documents import Document, Mention, as_one_file, distinct, with_speakers
-from resolver.evaluation.files import at_line, numbered_lines, read_text
+from resolver.evaluation.documents import Document, Tokens, as_one_file, distinct, with_speakers
+from resolver.evaluation.files import at_line, numbered_lines, read_text, with_line_feeds
 from resolver.evaluation.spacing import ordinary_gaps
 
 Lines = list[tuple[int, str]]
 
 _BEGIN = re.compile(r"#\s*begin document\s*(.*)")
-_NEWDOC = re.compile(r"#\s*newdoc\b\s*(?:id\s*=)?(.*)")
+NEWDOC = re.compile(r"#\s*newdoc\b\s*(?:id\s*=)?(.*)")
 _NAME_AND_PART = re.compile(r"\((.*)\);?\s*(?:part\s+(\d{1,9}))?")
 _BRACKETS = re.compile(r"(?:\|?(?:\(\d+\b\)?|\d+\)))+\|?")
 _BRACKET = re.compile(r"(\(?)([^()|]+)(\)?)")
@@ -24,12 +24,12 @@ _ESCAPES |= {"/.": ".", "/?": "?"}
 _SPEAKER_COLUMN = 9
 
 
-class _Chains:
+class _Brackets:
     """Pairs the brackets of one document."""
 
     def __init__(self) -> None:
-        self.mentions: dict[str, list[Mention]] = {}
-        self.fields: dict[Mention, list[str]] = {}
+        self.mentions: dict[str, list[Tokens]] = {}
+        self.fields: dict[Tokens, list[str]] = {}
         self._open: dict[str, list[tuple[int, int, list[str]]]] = {}
 
     def add(self, brackets: str, first: int, end: int, line: int) -> None:
@@ -105,7 +105,7 @@ def conll_cells(line: str) -> tuple[str, str, str]:
 
 def _conll_document(title: str, lines: Lines, name: str) -> Document:
     words: list[str] = []
-    starts, speakers, chains = [], [], _Chains()
+    starts, speakers, chains = [], [], _Brackets()
     fresh, ended = True, False
     for number, line in lines:
         if not line.strip() or line.startswith("#"):
@@ -147,7 +147,7 @@ class _ConlluReader:
         self.heads: list[int | None] = []
         self.expletives: set[int] = set()
         self.comments: list[dict[str, str]] = []
-        self.chains = _Chains()
+        self.chains = _Brackets()
         self._pending: dict[str, str] = {}
         self._range = (0, " ")
 
@@ -231,7 +231,7 @@ def document_format(text: str) -> str | None:
     for _, line in numbered_lines(text):
         if _BEGIN.match(line):
             return "conll"
-        if _NEWDOC.match(line) or re.match(r"(1|1-\d+|0\.1)(\t[^\t]*){9}\s*$", line):
+        if NEWDOC.match(line) or re.match(r"(1|1-\d+|0\.1)(\t[^\t]*){9}\s*$", line):
             return "conllu"
         if line.strip() and not line.startswith("#"):
             break
@@ -240,11 +240,15 @@ def document_format(text: str) -> str | None:
 
 def parse_documents(text: str, name: str) -> list[Document]:
     """The documents of a file's text."""
+    text = with_line_feeds(text)
     format_ = document_format(text)
     if not format_:
         raise InputError(f"{name} is neither CoNLL-2012 (which starts with #begin document) nor CoNLL-U")
-    header, build = (_BEGIN, _conll_document) if format_ == "conll" else (_NEWDOC, _conllu_document)
-    return as_one_file([build(title, lines, name) for title, lines in _split(text, header)])
+    header, build = (_BEGIN, _conll_document) if format_ == "conll" else (NEWDOC, _conllu_document)
+    documents = [build(title, lines, name) for title, lines in _split(text, header)]
+    if not any(document.words for document in documents):
+        raise InputError(f"{name} has no words: each must stand on a line of its own")
+    return as_one_file(documents)
 
 
 def read_documents(path: str | Path, encoding: str = "utf-8") -> list[Document]:

@@ -3,14 +3,15 @@
 import math
 from collections.abc import Iterable, Iterator, Sequence
 
+import numpy as np
 from scipy.cluster.hierarchy import DisjointSet
 from scorch import scores
 
 from indexing.errors import InputError
-from resolver.evaluation.documents import Clusters, Document, Mention, without_singletons
+from resolver.evaluation.documents import Clusters, Document, Tokens, without_singletons
 from resolver.evaluation.statistics import Json, f_score, set_score, share
 
-Chains = list[set[Mention]]
+ChainSets = list[set[Tokens]]
 
 # Each metric, and the denominator that turns its recall or precision back into a count that can be pooled.
 _METRICS = {
@@ -19,9 +20,10 @@ _METRICS = {
     "ceafm": (scores.ceaf_m, lambda chains: sum(map(len, chains))),
     "ceafe": (scores.ceaf_e, len),
 }
+_AVERAGED = ("muc", "bcub", "ceafe")
 
 
-def _overlapping(key: Clusters, response: Clusters) -> Iterator[tuple[Chains, Chains]]:
+def _overlapping(key: Clusters, response: Clusters) -> Iterator[tuple[ChainSets, ChainSets]]:
     """Groups of chains that share no mention with the rest.
 
     Every metric is a sum over these groups, which spares a long document the table of all pairs of chains.
@@ -31,11 +33,40 @@ def _overlapping(key: Clusters, response: Clusters) -> Iterator[tuple[Chains, Ch
     for chain in (*key, *response):
         for mention in chain[1:]:
             linked.merge(chain[0], mention)
-    groups: dict[Mention, tuple[Chains, Chains]] = {}
+    groups: dict[Tokens, tuple[ChainSets, ChainSets]] = {}
     for side, chains in enumerate((key, response)):
         for chain in chains:
             groups.setdefault(linked[chain[0]], ([], []))[side].append(set(chain))
     yield from groups.values()
+
+
+def _counts(name: str, groups: Sequence[tuple[ChainSets, ChainSets]]) -> tuple[float, int, float, int]:
+    """A metric's numerator and denominator of recall, then of precision."""
+    metric, size = _METRICS[name]
+    scored = [(metric(key, response), key, response) for key, response in groups if key and response]
+    return (
+        math.fsum(recall * size(key) for (recall, _, _), key, _ in scored),
+        sum(size(key) for key, _ in groups),
+        math.fsum(precision * size(response) for (_, precision, _), _, response in scored),
+        sum(size(response) for _, response in groups),
+    )
+
+
+def _f_score(recalled: float, in_key: float, precise: float, in_response: float) -> Json:
+    return f_score(share(recalled, in_key), share(precise, in_response))
+
+
+def conll_counts(key: Clusters, response: Clusters) -> list[float]:
+    """One document's counts for the CoNLL average. They can be summed over documents."""
+    groups = list(_overlapping(key, response))
+    return [count for name in _AVERAGED for count in _counts(name, groups)]
+
+
+def conll_of_counts(counts: np.ndarray) -> float:
+    """The CoNLL average of summed `conll_counts`."""
+    return sum(_f_score(*metric)["f1"] for metric in counts.reshape(len(_AVERAGED), -1).tolist()) / len(
+        _AVERAGED
+    )
 
 
 def score_clusters(pairs: Iterable[tuple[Clusters, Clusters]]) -> Json:
@@ -43,15 +74,10 @@ def score_clusters(pairs: Iterable[tuple[Clusters, Clusters]]) -> Json:
     groups = [group for key, response in pairs for group in _overlapping(key, response)]
     keys = [chain for key, _ in groups for chain in key]
     responses = [chain for _, response in groups for chain in response]
-    result: Json = {}
-    for name, (metric, size) in _METRICS.items():
-        scored = [(metric(key, response), key, response) for key, response in groups if key and response]
-        recalled = math.fsum(recall * size(key) for (recall, _, _), key, _ in scored)
-        precise = math.fsum(precision * size(response) for (_, precision, _), _, response in scored)
-        result[name] = f_score(share(recalled, size(keys)), share(precise, size(responses)))
+    result: Json = {name: _f_score(*_counts(name, groups)) for name in _METRICS}
     matched = sum(len(set().union(*key) & set().union(*response)) for key, response in groups)
     result["mentions"] = set_score(matched, sum(map(len, keys)), sum(map(len, responses)))
-    result["conll"] = round(sum(result[name]["f1"] for name in ("muc", "bcub", "ceafe")) / 3, 6)
+    result["conll"] = round(sum(result[name]["f1"] for name in _AVERAGED) / len(_AVERAGED), 6)
     return result
 
 

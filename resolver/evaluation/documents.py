@@ -1,20 +1,22 @@
 """A tokenised document with its coreference chains, and the way between its tokens and offsets."""
 
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from resolver.results import Resolution, Span
 
-Mention = tuple[int, int]
+Tokens = tuple[int, int]
 """The first token and the one after the last, counted through the document."""
-Clusters = tuple[tuple[Mention, ...], ...]
+Clusters = tuple[tuple[Tokens, ...], ...]
 Speaker = tuple[int, int, str]
 """Offsets in the text, and the name of who says that stretch."""
 
 _STRAY_SINGLETONS = 0.05
+_WORD = re.compile(r"\S+")
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +28,7 @@ class Document:
     entities that are mentioned once. `comments` holds each sentence's `# key = value` lines and `labels`
     each mention's fields. `lines` is the document as it was read, in `format`. `indent` is the white space
     before the first word, and `kinds` holds the `kind` of each pronoun that a JSON record labels.
+    `members` holds the parts of each split antecedent, by its pronoun.
     """
 
     name: str
@@ -39,12 +42,13 @@ class Document:
     expletives: frozenset[int] | None = None
     marks_singletons: bool = True
     comments: tuple[Mapping[str, str], ...] = ()
-    labels: Mapping[Mention, Mapping[str, str]] = field(default_factory=dict)
+    labels: Mapping[Tokens, Mapping[str, str]] = field(default_factory=dict)
     format: str = ""
     lines: tuple[str, ...] = ()
     indent: str = ""
     speakers: tuple[Speaker, ...] = ()
-    kinds: Mapping[Mention, str] = field(default_factory=dict)
+    kinds: Mapping[Tokens, str] = field(default_factory=dict)
+    members: Mapping[Tokens, tuple[Tokens, ...]] = field(default_factory=dict)
 
     @property
     def title(self) -> str:
@@ -72,7 +76,7 @@ class Document:
         return list(zip(self.sentence_starts, [*self.sentence_starts[1:], len(self.words)], strict=False))
 
     @property
-    def mentions(self) -> list[Mention]:
+    def mentions(self) -> list[Tokens]:
         """All mentions, in text order."""
         return sorted(mention for cluster in self.clusters for mention in cluster)
 
@@ -87,11 +91,11 @@ class Offsets:
             self.starts.append(text.index(word, self.ends[-1] if self.ends else 0))
             self.ends.append(self.starts[-1] + len(word))
 
-    def characters(self, mention: Mention) -> tuple[int, int]:
+    def characters(self, mention: Tokens) -> tuple[int, int]:
         """The offsets of a run of tokens."""
         return self.starts[mention[0]], self.ends[mention[1] - 1]
 
-    def tokens(self, span: Span) -> Mention | None:
+    def tokens(self, span: Span) -> Tokens | None:
         """The tokens that a span touches, if any."""
         if span.start is None or span.end is None:
             return None
@@ -103,6 +107,28 @@ class Offsets:
         chains = [*resolution.clusters, *((span,) for span in resolution.singletons)]
         found = distinct([mention for span in chain if (mention := self.tokens(span))] for chain in chains)
         return found if singletons else without_singletons(found)
+
+
+def cut_text(name: str, text: str, cuts: Iterable[int], openings: Iterable[int]) -> Document:
+    """A text cut into words at white space and `cuts`, and into sentences at blank lines and `openings`."""
+    edges = sorted({0, len(text), *cuts})
+    places = [match.span() for start, end in pairwise(edges) for match in _WORD.finditer(text, start, end)]
+    starts, ends = [start for start, _ in places], [end for _, end in places]
+    gaps = tuple(text[end:start] for end, start in zip(ends, [*starts[1:], len(text)], strict=False))
+    sentences = {0, *(bisect_right(ends, offset) for offset in openings)}
+    sentences |= {token for token, gap in enumerate(gaps, 1) if has_blank_line(gap)}
+    return Document(
+        name,
+        tuple(text[start:end] for start, end in places),
+        gaps,
+        tuple(sorted(sentences - {len(places)})),
+        indent=text[: starts[0]] if starts else text,
+    )
+
+
+def has_blank_line(gap: str) -> bool:
+    """Whether white space ends a paragraph."""
+    return len(f"{gap}.".splitlines()) > 2
 
 
 def with_speakers(document: Document, names: Sequence[str]) -> Document:
@@ -126,9 +152,9 @@ def as_one_file(documents: Sequence[Document]) -> list[Document]:
     ]
 
 
-def distinct(clusters: Iterable[Iterable[Mention]]) -> Clusters:
+def distinct(clusters: Iterable[Iterable[Tokens]]) -> Clusters:
     """The chains with each span once, in the first chain that has it, as the reference scorer counts it."""
-    seen: set[Mention] = set()
+    seen: set[Tokens] = set()
     kept = []
     for cluster in clusters:
         if fresh := set(cluster) - seen:

@@ -4,18 +4,17 @@ import json
 import re
 from bisect import bisect_right
 from collections.abc import Callable, Collection, Iterator, Mapping
-from itertools import pairwise
+from dataclasses import replace
 from typing import Any
 
 from indexing.errors import InputError
-from resolver.evaluation.documents import Document, Speaker, as_one_file, distinct
+from resolver.evaluation.documents import Document, Speaker, as_one_file, cut_text, distinct
 from resolver.records import Record, located, read_records
 
 Characters = tuple[int, int]
 """Offsets in code points, end exclusive."""
 
 KINDS = ("entity", "clause", "expletive", "none", "abstained")
-_WORD = re.compile(r"\S+")
 
 
 def _listed(value: object, what: str) -> list[Any]:
@@ -61,6 +60,7 @@ class _Labels:
         self.text, self._edges, self._on_cut = text, edges, on_cut
         self.chains: list[list[Characters]] = []
         self.kinds: dict[Characters, str] = {}
+        self.members: dict[Characters, list[Characters]] = {}
         self._chain_of: dict[Characters, list[Characters]] = {}
 
     def _is_whole(self, span: Characters, what: str) -> bool:
@@ -106,6 +106,12 @@ class _Labels:
             )
         if kind != "abstained" and self._is_whole(span, "the pronoun"):
             self.kinds[span] = kind
+            if (
+                kind == "entity"
+                and antecedents[1:]
+                and all(self._is_whole(part, "the antecedent") for part in antecedents)
+            ):
+                self.members[span] = antecedents
 
     def _contradiction(self, pronoun: Characters, kind: str, antecedents: list[Characters]) -> str | None:
         chain = self._chain_of.get(pronoun, [])
@@ -129,7 +135,7 @@ def _tokenise(text: str) -> tuple[set[int], set[int]]:
 
     language = load()
     doc = language.create_pipe("sentencizer")(language.tokenizer(text))
-    edges = {0, len(text), *(offset for token in doc for offset in (token.idx, token.idx + len(token)))}
+    edges = {offset for token in doc for offset in (token.idx, token.idx + len(token))}
     return edges, {token.idx for token in doc if token.is_sent_start}
 
 
@@ -146,27 +152,23 @@ def _document(record: Record, on_cut: Callable[[str], object]) -> Document:
     for pronoun in _listed(fields.get("pronouns"), '"pronouns"'):
         labels.add_pronoun(pronoun)
 
-    spans = [*labels.kinds, *(span for chain in labels.chains for span in chain)]
-    cuts = sorted(edges.union(*spans))
-    places = [match.span() for start, end in pairwise(cuts) for match in _WORD.finditer(text, start, end)]
-    starts, ends = [start for start, _ in places], [end for _, end in places]
-    gaps = [text[end:start] for end, start in zip(ends, [*starts[1:], len(text)], strict=False)]
+    spans = [*labels.kinds, *(span for group in (*labels.chains, *labels.members.values()) for span in group)]
+    document = cut_text(str(record.id), text, edges.union(*spans), openings)
+    ends = document.offsets.ends
     tokens = {span: (bisect_right(ends, span[0]), bisect_right(ends, span[1])) for span in spans}
-    sentences = {bisect_right(ends, offset) for offset in openings}
-    sentences |= {token for token, gap in enumerate(gaps, 1) if len(f"{gap}.".splitlines()) > 2}
-    sentences -= {len(places), *(token for first, end in tokens.values() for token in range(first + 1, end))}
+    inside = {token for first, end in tokens.values() for token in range(first + 1, end)}
     kinds = {tokens[span]: kind for span, kind in labels.kinds.items()}
     expletives = frozenset(first for (first, _), kind in kinds.items() if kind == "expletive")
-    return Document(
-        str(record.id),
-        tuple(text[start:end] for start, end in places),
-        tuple(gaps),
-        tuple(sorted(sentences)),
-        distinct([tokens[span] for span in chain] for chain in labels.chains),
+    return replace(
+        document,
+        sentence_starts=tuple(token for token in document.sentence_starts if token not in inside),
+        clusters=distinct([tokens[span] for span in chain] for chain in labels.chains),
         expletives=expletives if kinds else None,
-        indent=text[: starts[0]] if starts else text,
         speakers=tuple(sorted(_speakers(text, fields.get("speakers")))),
         kinds=kinds,
+        members={
+            tokens[span]: tuple(tokens[part] for part in parts) for span, parts in labels.members.items()
+        },
         format="jsonl",
     )
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from resolver.evaluation.documents import best_match
 from resolver.evaluation.items import Item
-from resolver.evaluation.statistics import Json, calibration_error, coverage_curve, rate, set_score
+from resolver.evaluation.statistics import Json, calibration_error, coverage_curve, rate, rate_of, set_score
 from resolver.results import Pronoun, Resolution, Span
 
 STAGES = ("all", "in_scope", "with_hits", "aligned")
@@ -59,6 +59,15 @@ class Outcome:
     def right(self) -> bool:
         """Whether exactly the right candidate was chosen."""
         return self.chosen == self.expected
+
+    @property
+    def first_quote_right(self) -> bool:
+        """Whether the first precedent points to the right candidate, or to the mention that fits it best."""
+        supported, candidates = self.answer.evidence[0].supports, self.item.question.candidates
+        if supported not in candidates:
+            fits = [best_match(place, _places(candidates)) for place in _places([supported])]
+            supported = next((span for span in candidates if (span.start, span.end) in fits), supported)
+        return any(candidates[index] == supported for index in self.expected)
 
     @property
     def stage(self) -> str | None:
@@ -131,9 +140,10 @@ def summarise_questions(outcomes: Sequence[Outcome]) -> Json:
     subsets = {name: [outcome for outcome in outcomes if name in outcome.item.subsets] for name in names}
     reached = funnel(outcomes) if any(outcome.stage for outcome in outcomes) else None
     return tally(outcomes) | {
-        "decided_correct": rate(sum(right for _, right in decisions), len(decisions)),
-        "twin_accuracy": rate(sum(all(outcome.right for outcome in group) for group in groups), len(groups)),
-        "with_evidence": rate(sum(bool(outcome.answer.evidence) for outcome in outcomes), len(outcomes)),
+        "decided_correct": rate_of(right for _, right in decisions),
+        "twin_accuracy": rate_of(all(outcome.right for outcome in group) for group in groups),
+        "with_evidence": rate_of(bool(outcome.answer.evidence) for outcome in outcomes),
+        "first_quote_right": rate_of(one.first_quote_right for one in outcomes if one.answer.evidence),
         "calibration_error": calibration_error(decisions),
         "near_copies": {
             "sentences": sum(outcome.near_copies for outcome in outcomes),

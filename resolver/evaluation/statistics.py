@@ -9,7 +9,7 @@ import numpy as np
 from scipy.stats import binomtest
 
 Json = dict[str, Any]
-Decision = tuple[float, bool]
+Answered = tuple[float, bool]
 """An answer's confidence, and whether it was right."""
 
 BINS = 10
@@ -30,6 +30,12 @@ def rate(count: int, total: int) -> Json:
     return {"count": count, "total": total, **{name: round(value, 6) for name, value in figures.items()}}
 
 
+def rate_of(cases: Iterable[bool]) -> Json:
+    """The `rate` of the cases that are true."""
+    listed = list(cases)
+    return rate(sum(listed), len(listed))
+
+
 def f_score(recall: float, precision: float) -> Json:
     """Recall, precision and their harmonic mean."""
     f1 = share(2 * recall * precision, recall + precision)
@@ -42,7 +48,7 @@ def set_score(matched: int, gold: int, predicted: int) -> Json:
     return f_score(share(matched, gold), share(matched, predicted)) | counts
 
 
-def calibration_error(decisions: Sequence[Decision]) -> float | None:
+def calibration_error(decisions: Sequence[Answered]) -> float | None:
     """Expected calibration error (Naeini, Cooper and Hauskrecht 2015) over ten bins of equal width."""
     gaps: list[list[float]] = [[] for _ in range(BINS)]
     for confidence, right in decisions:
@@ -50,7 +56,7 @@ def calibration_error(decisions: Sequence[Decision]) -> float | None:
     return round(sum(abs(math.fsum(gap)) for gap in gaps) / len(decisions), 6) if decisions else None
 
 
-def coverage_curve(decisions: Iterable[Decision], total: int) -> list[Json]:
+def coverage_curve(decisions: Iterable[Answered], total: int) -> list[Json]:
     """Accuracy against coverage as the confidence threshold falls, at fifty thresholds or fewer."""
     points: dict[int, Json] = {}
     answered = right = 0

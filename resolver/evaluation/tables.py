@@ -71,8 +71,8 @@ def _f_row(name: str, score: Json) -> list[str]:
     return [name, *(f"{100 * score[part]:.2f}" for part in ("recall", "precision", "f1"))]
 
 
-def _calibration(error: float | None) -> str:
-    return "" if error is None else f"Calibration error: {error:.3f}. "
+def _calibration(error: float | None, of: str = "") -> str:
+    return "" if error is None else f"Calibration error{of}: {error:.3f}. "
 
 
 def _parts(summary: Json) -> dict[str, Json]:
@@ -109,6 +109,7 @@ def question_tables(summary: Json) -> Iterator[Table]:
         "correct of those decided": summary["decided_correct"],
         "twin accuracy": summary["twin_accuracy"],
         "with a precedent to show": summary["with_evidence"],
+        "first precedent right": summary["first_quote_right"],
     }
     copies = "Near copies excluded: {sentences:,}, for {items:,} of the items.".format(
         **summary["near_copies"]
@@ -133,8 +134,11 @@ def pronoun_rates(summary: Json) -> dict[str, Json]:
     return {
         "right entity": pronouns["accuracy"],
         "right entity, strict": pronouns["strict_accuracy"],
+        **{f"right entity, {family}": rate for family, rate in pronouns["families"].items()},
         "linked to a noun phrase": pronouns["linked"],
+        "antecedents shown right": pronouns["shown"]["precision"],
         "replaced": replacements["share"],
+        "replaced, outside quotations": replacements["share_outside_quotations"],
         "replacements right": replacements["precision"],
         "replacements right, strict": replacements["strict_precision"],
     }
@@ -142,8 +146,15 @@ def pronoun_rates(summary: Json) -> dict[str, Json]:
 
 def document_tables(summary: Json) -> Iterator[Table]:
     """The tables of `summarise_documents`."""
-    yield coreference_table(summary["coreference"], summary["singletons"])
-    note = _calibration(summary["pronouns"]["calibration_error"])
+    chains = coreference_table(summary["coreference"], summary["singletons"])
+    if annotated := summary["coreference_of_annotated"]:
+        average = 100 * annotated["conll"]
+        note = f"CoNLL average without the chains that touch no key mention's head: {average:.2f}."
+        chains = chains._replace(note=f"{chains.note}\n{note}")
+    yield chains
+    pronouns = summary["pronouns"]
+    note = _calibration(pronouns["shown"]["calibration_error"], " of the antecedents shown")
+    note += _calibration(pronouns["calibration_error"], " of the chains")
     if unjudged := summary["replacements"]["unjudged"]:
         lowest = percent(summary["replacements"]["precision_of_all"]["value"])
         note += f"Replacements that the key cannot judge: {unjudged:,} (if all wrong, {lowest} are right)."
@@ -185,7 +196,8 @@ def sections(report: Json) -> Iterator[Section]:
 def settings(report: Json) -> dict[str, str]:
     """What was run, leaving out the options that were not given."""
     index = (report["fingerprint"] or "none") + (" (the starter index)" if report["starter_index"] else "")
-    options = ("method", "reader", "decoding", "min_confidence", "replace_confidence", "limit")
+    options = ["method", "model", "reader", "decoding", "min_confidence", "replace_confidence", "limit"]
+    options += ["once_per", "replace_in_quotations", "replace_descriptions", "replace_speakers"]
     given = {name.replace("_", " "): str(report[name]) for name in options if report.get(name) is not None}
     return given | {"index fingerprint": index}
 

@@ -83,6 +83,11 @@ class Description(NamedTuple):
     quotes: tuple[Quote, ...]
     detail: str
 
+    @property
+    def doubtful(self) -> bool:
+        """Whether a person should check the answer: it is unsure, or there is none."""
+        return self.certainty in ("unsure", None)
+
     def to_json(self) -> dict[str, Any]:
         """The JSON form. `quotes` has an item for each of the pronoun's `evidence`."""
         return self._asdict() | {

@@ -1,6 +1,6 @@
-"""Self-contained HTML pages: one for resolved texts, and one for an evaluation."""
+"""Self-contained HTML pages: for resolved texts, for an evaluation, and for a comparison."""
 
-from resolver.pages.evaluation import write_evaluation
-from resolver.pages.resolutions import write_resolutions
+from resolver.pages.evaluation import write_comparison, write_evaluation
+from resolver.pages.resolutions import render_article, write_articles, write_resolutions
 
-__all__ = ["write_evaluation", "write_resolutions"]
+__all__ = ["render_article", "write_articles", "write_comparison", "write_evaluation", "write_resolutions"]

@@ -1,15 +1,28 @@
 "use strict";
-const field = (id) => document.getElementById(id);
+const fields = [...document.querySelectorAll(".filters input, .filters select")];
 
-function filter() {
-  const words = field("words").value.toLowerCase();
-  let shown = 0;
-  for (const error of document.querySelectorAll(".error")) {
-    const chosen = ["verdict", "file"].every((id) => ["", error.dataset[id]].includes(field(id).value));
-    error.hidden = !chosen || !error.firstElementChild.textContent.toLowerCase().includes(words);
-    shown += !error.hidden;
-  }
-  field("shown").textContent = shown;
+function passes(row, field) {
+  if (!field.value) return true;
+  if (field.id !== "words") return row.dataset[field.id].split(" ").includes(field.value);
+  const plain = (text) => text.toLowerCase().replace(/\s+/g, " ");
+  return plain(row.querySelector(".sentence").textContent).includes(plain(field.value));
 }
 
-for (const event of ["input", "change"]) field("errors").addEventListener(event, filter);
+// The filters are kept in the history entry, so that Back and Reload find them again.
+function filter() {
+  let shown = 0;
+  for (const row of document.querySelectorAll(".row")) {
+    row.hidden = !fields.every((field) => passes(row, field));
+    shown += !row.hidden;
+  }
+  document.getElementById("shown").textContent = shown;
+  history.replaceState(fields.map((field) => field.value), "");
+}
+
+function restore() {
+  history.state?.forEach((value, place) => (fields[place].value = value));
+  filter();
+}
+
+for (const event of ["input", "change"]) document.getElementById("rows").addEventListener(event, filter);
+for (const event of ["pageshow", "popstate"]) addEventListener(event, restore);

@@ -1,14 +1,35 @@
-"""The page of an evaluation: funnel, intervals, accuracy against coverage, and errors to browse."""
+"""The pages of `evaluate`: one resolver's figures and errors, or several resolvers and where they differ."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, TextIO
+from typing import TYPE_CHECKING, Any, TextIO
 
 from resolver.pages.rendering import write_page
 
+if TYPE_CHECKING:
+    from resolver.evaluation.rows import Row
 
-def write_evaluation(report: dict[str, Any], records: Iterable[Mapping[str, Any]], stream: TextIO) -> None:
-    """Write the page of a report, with those of its records that are not correct."""
+
+def write_evaluation(report: dict[str, Any], rows: Iterable["Row"], stream: TextIO) -> None:
+    """Write the page of a report, with those of its rows that are not correct."""
     from resolver.evaluation import tables
 
-    errors = [record for record in records if record["verdict"] != "correct"]
-    write_page("evaluation", stream, report=report, errors=errors, tables=tables)
+    errors = [row for row in rows if row.verdict != "correct"]
+    write_page("evaluation", "evaluation", stream, report=report, errors=errors, tables=tables)
+
+
+def write_comparison(
+    figures: dict[str, Any], differences: Iterable[Mapping[str, "Row"]], stream: TextIO
+) -> None:
+    """Write the page of several `reports` and their `comparison`, with the items on which they differ."""
+    from resolver.evaluation import tables
+    from resolver.evaluation.comparison_tables import comparison_tables
+
+    write_page(
+        "comparison",
+        "evaluation",
+        stream,
+        reports=figures["reports"],
+        compared=comparison_tables(figures["comparison"]),
+        differences=list(differences),
+        tables=tables,
+    )

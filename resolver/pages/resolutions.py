@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, TextIO
 
-from resolver.pages.rendering import write_page
+from resolver.output.description import describe
+from resolver.pages.rendering import render, write_page
 from resolver.results import Resolution
 
 
-class Mark(NamedTuple):
+class Stretch(NamedTuple):
     """A marked stretch of text, with the numbers of its chain and its pronoun, if it has them."""
 
     start: int
@@ -16,7 +17,7 @@ class Mark(NamedTuple):
     pronoun: int | None = None
 
 
-def _marks(resolution: Resolution) -> list[Mark]:
+def _stretches(resolution: Resolution) -> list[Stretch]:
     """Pronouns, their antecedents and the chains' mentions, each outer one before those inside it."""
     chains = {
         (span.start, span.end): number
@@ -25,28 +26,43 @@ def _marks(resolution: Resolution) -> list[Mark]:
     }
     pronouns = {(pronoun.start, pronoun.end): number for number, pronoun in enumerate(resolution.pronouns)}
     antecedents = [(span.start, span.end) for pronoun in resolution.pronouns for span in pronoun.antecedents]
-    marks = [
-        Mark(start, end, chains.get((start, end)), pronouns.get((start, end)))
+    stretches = [
+        Stretch(start, end, chains.get((start, end)), pronouns.get((start, end)))
         for start, end in {*chains, *pronouns, *antecedents}
         if start is not None and end is not None
     ]
-    return sorted(marks, key=lambda mark: (mark.start, -mark.end))
+    return sorted(stretches, key=lambda stretch: (stretch.start, -stretch.end))
 
 
-def _pieces(resolution: Resolution) -> Iterator[tuple[str, Mark | None, bool]]:
-    """The text, cut where marks open (True) and close. A mark that would cross another ends with it."""
-    done, opened = 0, list[Mark]()
+def _pieces(resolution: Resolution) -> Iterator[tuple[str, Stretch | None, bool]]:
+    """The text, cut where stretches open (True) and close. One that would cross another ends with it."""
+    done, opened = 0, list[Stretch]()
     length = len(resolution.text)
-    for mark in [*_marks(resolution), Mark(length, length)]:
-        while opened and opened[-1].end <= mark.start:
+    for stretch in [*_stretches(resolution), Stretch(length, length)]:
+        while opened and opened[-1].end <= stretch.start:
             closed = opened.pop()
             yield resolution.text[done : closed.end], closed, False
             done = closed.end
-        opened.append(mark._replace(end=min(mark.end, opened[-1].end)) if opened else mark)
-        yield resolution.text[done : mark.start], mark if mark.start < length else None, True
-        done = mark.start
+        opened.append(stretch._replace(end=min(stretch.end, opened[-1].end)) if opened else stretch)
+        yield resolution.text[done : stretch.start], stretch if stretch.start < length else None, True
+        done = stretch.start
 
 
-def write_resolutions(resolutions: Iterable[tuple[str, Resolution]], stream: TextIO) -> None:
+def render_article(title: str, resolution: Resolution) -> str:
+    """One text's part of the page, which does not depend on the other texts."""
+    doubtful = {number for number, pronoun in enumerate(resolution.pronouns) if describe(pronoun).doubtful}
+    return render(
+        "article", title=title, resolution=resolution, pieces=_pieces(resolution), doubtful=doubtful
+    )
+
+
+def write_articles(articles: Iterable[str], stream: TextIO, starter_index: bool = False) -> None:
+    """Write one page round what `render_article` gave. It says so if the starter index was used."""
+    write_page("resolutions", "resolutions", stream, articles=articles, starter_index=starter_index)
+
+
+def write_resolutions(
+    resolutions: Iterable[tuple[str, Resolution]], stream: TextIO, starter_index: bool = False
+) -> None:
     """Write one page for some titled resolutions, one at a time."""
-    write_page("resolutions", stream, resolutions=resolutions, pieces=_pieces)
+    write_articles((render_article(*titled) for titled in resolutions), stream, starter_index)

@@ -5,6 +5,7 @@ import re
 from pathlib import Path
 
 from resolver.cli.options import add_index
+from resolver.cli.output import warn
 
 ROOT = Path(__file__).resolve().parents[2]
 BENCHMARKS = ROOT.parent / "shared" / "benchmarks"
@@ -35,5 +36,5 @@ def publish(name: str, markdown: str, page: Path | None) -> None:
         block = f"{begin}\n{markdown}\n{end}"
         text, found = re.subn(f"{begin}.*?{end}", lambda _: block, page.read_text("utf-8"), flags=re.DOTALL)
         if not found:
-            raise SystemExit(f"{page} needs the lines {begin} and {end} where the table is to go")
+            warn(f"not written: {page} needs the lines {begin} and {end} where the table is to go")
         page.write_text(text, "utf-8")

@@ -2,7 +2,7 @@
 
 import json
 
-from resolver.results import Resolution, Span
+from resolver.results import Edit, Resolution, Span
 
 DPR = """\
 The heron watched the pike because it was hungry.
@@ -34,7 +34,7 @@ def schema(before, pronoun, after, answers, correct):
 
 
 WSC = (
-    '<?xml version="1.0" encoding="ISO-8859-1"?>\n<collection>\n'
+    '<?xml version="1.0" encoding="UTF-8"?>\n<collection>\n'
     + schema("The kettle hid the blue  mug because", "it", "was tall.", ["the kettle", "the mug"], "A.")
     + schema("The kettle hid the blue mug because", "it", "was short.", ["the kettle", "the mug"], "B")
     + schema("The kettle hid the blue mug because", "it", "was wide.", ["the kettle", "the mug"], "A")
@@ -145,4 +145,5 @@ def resolution_of(document, clusters, pronouns=()):
     ]
     linked = tuple(chain for chain in chains if len(chain) > 1)
     singletons = tuple(chain[0] for chain in chains if len(chain) == 1)
-    return Resolution(document.text, tuple(pronouns), linked, document.text, singletons)
+    edits = tuple(Edit(one.start, one.end, one.antecedents[0].text) for one in pronouns if one.antecedents)
+    return Resolution(document.text, tuple(pronouns), linked, document.text, singletons, edits)

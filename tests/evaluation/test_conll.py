@@ -84,7 +84,8 @@ def test_writing_keeps_other_columns_and_drops_the_gold_chains():
     written = write_document(document, resolution_of(document, [[(5, 6), (10, 11)], [(3, 4)]]), "conllu")
     (again,) = parse_documents(written, "written")
     assert again.clusters == (((5, 6), (10, 11)),)
-    assert (again.text, again.heads, again.labels) == (document.text, document.heads, {})
+    assert (again.text, again.heads) == (document.text, document.heads)
+    assert list(again.labels.values()) == [{"GRP": "1", "etype": "", "head": "1"}] * 2
 
 
 def test_raw_text_is_cut_at_its_mentions():

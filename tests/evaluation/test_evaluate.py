@@ -1,11 +1,20 @@
 """The `evaluate` command and the table scripts, with real methods on a tiny index."""
 
+import gzip
 import json
+import re
+from argparse import Namespace
 
 import pytest
 
+from resolver import Resolver
+from resolver.evaluation.runs import run_benchmarks, summaries
+from resolver.evaluation.tasks import QuestionTask
+from resolver.home import starter_index
 from resolver.indexes import build_index
-from scripts.tables import centering, results, table3
+from scripts.tables import centering, results
+from scripts.tables.layouts import TABLE_3
+from scripts.tables.sets import Cell, Cells
 from tests.evaluation.samples import CONLL, CONLLU, DPR, GAP, WINOBIAS, WSC
 
 TWINS = """\
@@ -115,37 +124,83 @@ def test_bad_usage_is_refused_and_inputs_are_kept(precedent, files, tmp_path):
     assert good.read_text("utf-8") == DPR and not out.exists()
 
 
-def test_table3_goes_between_its_markers(index, files, tmp_path):
-    _, page = files(items=TWINS + DPR, page="before\n<!-- table3 -->\nold\n<!-- /table3 -->\nafter\n")
-    table3.main(
-        ["--index", str(index), "--benchmarks", str(tmp_path), "--file", "items", "--write", str(page)]
-    )
+def test_the_papers_table_3_is_a_comparison_and_goes_between_its_markers(precedent, index, files, tmp_path):
+    (tmp_path / "dpr").mkdir()
+    texts = {"dpr/test.c.txt": TWINS + DPR, "page": "before\n<!-- table3 -->\nold\n<!-- /table3 -->\nafter\n"}
+    items, page = files(**texts)
+    folders = ["--index", index, "--benchmarks", tmp_path, "--cache", tmp_path / "cache"]
+    results.main([*map(str, folders), "--table", "table3", "--write", str(page)])
     text = page.read_text()
     assert text.startswith("before\n") and text.endswith("\nafter\n") and "\nold\n" not in text
-    assert "| D2 (2) | `paper` | 100.0% (2) |" in text and text.count("| All (5) |") == 5
+    assert "| test.c.txt, D2 (2) | `paper` | 100.0 |" in text and text.count("| test.c.txt (5) |") == 5
+    printed = precedent("evaluate", items, "--index", index, "--method", *TABLE_3).out
+    cells = [re.sub("[|`]", "", line).split() for line in text.splitlines() if line.startswith("| test")]
+    assert cells == [line.split() for line in printed.splitlines() if line.startswith("test")]
 
 
-def test_results_are_cached_by_cell(files, tmp_path, capsys):
+def test_cached_results_resume_and_give_the_figures_of_evaluate(files, tmp_path, monkeypatch):
     (tmp_path / "dpr").mkdir()
-    (source,) = files(**{"dpr/test.c.txt": DPR})
-    arguments = [
-        "--method",
-        "sieve",
-        "--set",
-        "dpr",
-        "--benchmarks",
-        str(tmp_path),
-        "--cache",
-        str(tmp_path / "c"),
-    ]
-    results.main([*arguments, "--limit", "2"])
-    assert "first 2" in capsys.readouterr().out
-    results.main(arguments)
-    whole = capsys.readouterr().out
-    assert "| `sieve` |" in whole and "first 2" not in whole
-    source.unlink()
-    results.main(arguments)
-    assert capsys.readouterr().out == whole
+    (tmp_path / "ontogum").mkdir()
+    files(**{"dpr/test.c.txt": DPR})
+    (tmp_path / "ontogum/dev.conllu.gz").write_bytes(gzip.compress(CONLLU.encode()))
+    options = Namespace(benchmarks=tmp_path, cache=tmp_path, limit=None, fresh=False, workers=1)
+    for cell in (Cell("evidence", "starter", "ontogum"), Cell("sieve", "starter", "dpr")):
+        cells = Cells(options)
+        assert not cells.has(cell)
+        cells.measure(cell)
+        runs = run_benchmarks(
+            Resolver(cell.method, starter_index()), [run.benchmark for run in cells.runs(cell)]
+        )
+        assert Cells(options).summary(cell) in summaries(runs).values()
+    (cached,) = tmp_path.glob("sieve.*")
+    whole = cached.read_bytes()
+    cached.write_bytes(whole[:-9])
+    asked, resolve = [], QuestionTask.resolve
+    monkeypatch.setattr(QuestionTask, "resolve", lambda task, by: asked.append(task) or resolve(task, by))
+    Cells(options).measure(cell)
+    assert (len(asked), cached.read_bytes()) == (1, whole)
+
+
+@pytest.mark.parametrize("script", [results, centering])
+def test_a_table_script_asked_for_help_measures_nothing(script, capsys):
+    with pytest.raises(SystemExit) as stop:
+        script.main(["--help"])
+    assert stop.value.code == 0 and capsys.readouterr().out.startswith("usage")
+
+
+def test_methods_are_compared_however_they_are_named(precedent, index, files, tmp_path):
+    questions, documents = files(twins=TWINS + DPR, story=CONLLU)
+    options = ("--index", index, "--format", "json", "--records", tmp_path / "records")
+    together = precedent("evaluate", questions, documents, "--method", "sieve", "paper", *options).out
+    assert (
+        together
+        == precedent("evaluate", "--method", "sieve", "--method", "paper", questions, documents, *options).out
+    )
+    figures = json.loads(together)
+    labels = [json.loads(line)["label"] for line in (tmp_path / "records").read_text().splitlines()]
+    assert labels.count("sieve") == labels.count("paper") >= 5
+    (alone,) = precedent("evaluate", "--method", "paper", questions, documents, *options).json_lines()
+    assert figures["reports"][1] == {"label": "paper"} | alone
+    sieve, paper = figures["comparison"]["questions"][0]["rows"]
+    assert paper["score"]["value"] == alone["questions"]["correct"]["value"]
+    assert paper["difference"]["value"] == pytest.approx(paper["score"]["value"] - sieve["score"]["value"])
+    assert [one["measure"] for one in figures["comparison"]["documents"]] == ["CoNLL F1", "pronouns right"]
+    assert (
+        "neither a file nor a method"
+        in precedent("evaluate", questions, "--method", "sieve", "papr").refusal()
+    )
+    assert "name a FILE" in precedent("evaluate", "--method", "sieve").refusal()
+
+
+def test_indexes_are_compared_under_their_own_names(precedent, index, files, tmp_path):
+    other = index_of(tmp_path, "We paid him because he mended the roof.")
+    text = precedent("evaluate", "--method", "paper", "--index", other, index, *files(twins=TWINS)).out
+    assert "index #2" in text and "+100.0" in text and str(tmp_path) not in text
+
+
+def test_workers_change_no_byte(precedent, precedent_process, files):
+    arguments = ("evaluate", *files(a=DPR, b=CONLL), "--method", "centering", "--format", "html")
+    assert precedent_process(*arguments, "--workers", "2").out == precedent(*arguments, "--workers", "1").out
 
 
 def test_centering_is_compared_sentence_by_sentence(files, tmp_path, capsys):

@@ -99,9 +99,7 @@ def pronoun(document, token, antecedent=None, kind="entity"):
     """A pronoun that was replaced by these tokens, or that has no antecedent."""
     start, end = document.offsets.characters((token, token + 1))
     spans = (Span.of(document.text, *document.offsets.characters(antecedent)),) if antecedent else ()
-    return Pronoun(
-        start, end, document.words[token], spans, 0.9, "test", kind, trace={"replaced": bool(spans)}
-    )
+    return Pronoun(start, end, document.words[token], spans, 0.9, "test", kind)
 
 
 def summary_of(document, clusters, pronouns=(), singletons=None):

@@ -1,0 +1,126 @@
+"""The sets that the results are measured on, and a cell: one method with one index on one set."""
+
+import json
+from argparse import Namespace
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import NamedTuple
+from zlib import crc32
+
+from resolver import Resolver
+from resolver.evaluation.benchmarks import Benchmark, parse_benchmark
+from resolver.evaluation.files import read_text
+from resolver.evaluation.runs import Run, summaries
+from resolver.evaluation.statistics import Json
+from resolver.evaluation.tasks import Task, tasks_of
+from resolver.home import starter_index
+from scripts.tables.cache import Results
+
+
+class Source(NamedTuple):
+    """A benchmark file. `dev` picks the records that training leaves out, by their ids, up to `most`."""
+
+    file: str
+    mentions: str | None = None
+    dev: Callable[[str], bool] | None = None
+    most: int | None = None
+
+
+def _one_in_six(name: str) -> bool:
+    return crc32(name.encode()) % 6 == 0
+
+
+_TEST, _TRAIN = Source("dpr/test.c.txt"), Source("dpr/train.c.txt")
+SETS = {
+    "dpr": [_TEST],
+    "dpr-train": [_TRAIN],
+    "dpr-both": [_TRAIN, _TEST],
+    "wsc": [Source("wsc/WSCollection.xml")],
+    "winogrande": [Source("winogrande/dev.jsonl")],
+    "gap": [Source("gap/gap-validation.tsv")],
+    "winobias1": [Source(f"winobias/{side}_stereotyped_type1.txt.dev") for side in ("pro", "anti")],
+    "winobias2": [Source(f"winobias/{side}_stereotyped_type2.txt.dev") for side in ("pro", "anti")],
+    "dpr-found": [Source("dpr/test.c.txt", "found")],
+    "gap-found": [Source("gap/gap-validation.tsv", "found")],
+    "ontogum": [Source("ontogum/dev.conllu.gz")],
+    "litbank": [Source("litbank/dev.conll.gz")],
+    "tne": [Source("tne/all.jsonl.gz", dev=lambda name: name.startswith("tne-dev"), most=150)],
+    "fantasycoref": [Source("fantasycoref/all.jsonl.gz", dev=_one_in_six)],
+    "gicoref": [Source("gicoref/all.jsonl.gz", dev=_one_in_six)],
+}
+
+
+class Cell(NamedTuple):
+    """`index` is "starter" or "full", which is the one that `--index` names."""
+
+    method: str
+    index: str
+    set: str
+
+
+@cache
+def _benchmark(folder: Path, source: Source, limit: int | None) -> tuple[Benchmark, list[Task]]:
+    text = read_text(folder / source.file)
+    if source.dev:
+        lines = [line for line in text.split("\n") if line and source.dev(json.loads(line)["id"])]
+        text = "\n".join(lines[: source.most])
+    whole = parse_benchmark(text, source.file)
+    return whole.first(limit), tasks_of(whole, source.mentions)[:limit]
+
+
+@lru_cache(maxsize=1)
+def _resolver(method: str, index: Path | None, quotes: bool) -> Resolver:
+    return Resolver(method, index, evidence=quotes)
+
+
+class Cells:
+    """The cells in a cache folder. Each file's results are judged once, however many tables show them."""
+
+    def __init__(self, arguments: Namespace) -> None:
+        self._arguments = arguments
+        self._results: dict[tuple[str, str, Source], Results] = {}
+        self._runs: dict[Path, Run] = {}
+        self._summaries: dict[Cell, Json] = {}
+        self._filled: set[Path] = set()
+
+    def _parts(self, cell: Cell) -> Iterator[tuple[Source, Benchmark, list[Task], Results]]:
+        for source in SETS[cell.set]:
+            benchmark, tasks = _benchmark(self._arguments.benchmarks, source, self._arguments.limit)
+            if (key := (cell.method, cell.index, source)) not in self._results:
+                name = [cell.method, cell.index, *source.file.split("/"), benchmark.mentions(source.mentions)]
+                self._results[key] = Results(self._arguments.cache / f"{'.'.join(name)}.jsonl", tasks)
+            yield source, benchmark, tasks, self._results[key]
+
+    def measure(self, cell: Cell) -> None:
+        """Compute what the cache lacks of a cell. Precedents are looked up only for DPR's questions."""
+        index = starter_index() if cell.index == "starter" else self._arguments.index
+        for source, _, _, results in self._parts(cell):
+            if results.path not in self._filled:
+                resolver = _resolver(cell.method, index, source in (_TRAIN, _TEST))
+                results.fill(resolver, self._arguments.fresh, self._arguments.workers)
+                self._filled.add(results.path)
+
+    def has(self, cell: Cell) -> bool:
+        """Whether the cell is measured."""
+        files = all((self._arguments.benchmarks / source.file).exists() for source in SETS[cell.set])
+        return files and all(results.complete for *_, results in self._parts(cell))
+
+    def outdated(self) -> list[str]:
+        """The names of the cache's files that other code or weights made."""
+        return [one.path.stem for one in self._results.values() if one.complete and one.outdated]
+
+    def runs(self, cell: Cell) -> list[Run]:
+        """The judged results of each of the cell's files."""
+        for source, benchmark, tasks, results in self._parts(cell):
+            if results.path not in self._runs:
+                judged = [task.judge(result) for task, result in zip(tasks, results.read(), strict=True)]
+                self._runs[results.path] = Run.of(benchmark, source.mentions, judged)
+        return [self._runs[results.path] for *_, results in self._parts(cell)]
+
+    def summary(self, cell: Cell) -> Json:
+        """The cell's pooled metrics."""
+        if cell not in self._summaries:
+            figures = summaries(self.runs(cell))
+            self._summaries[cell] = figures["questions"] or figures["documents"]
+        return self._summaries[cell]
