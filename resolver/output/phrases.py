@@ -116,8 +116,9 @@ class Phraser:
         ):
             return Phrase(word, False)
         in_name = mention.form == "name" and not family
-        if depth or (use.possessive and mention.being != "person" and not in_name):
-            return article if mention.being != "person" else None
+        if depth or (use.possessive and not in_name):
+            # "The sister's car" would not say whose sister she is.
+            return None if mention.being == "person" or (family and family not in THIRD_PERSON) else article
         as_owner = use._replace(possessive=True, person=False)
         if family:
             name = None if family == "we" else self._named_by_link(owner, as_owner, depth)

@@ -3,8 +3,7 @@
 Each check returns its reason in words, or "".
 """
 
-import re
-
+from resolver.output.idioms import is_in_idiom
 from resolver.output.phrases import Phrase
 from resolver.output.spelling import Speller, opens_sentence
 from resolver.output.trimming import MOST_WORDS, is_activity
@@ -14,49 +13,8 @@ from resolver.syntax.parse import Parse
 from resolver.syntax.roles import clause_of, subject_of
 from resolver.syntax.words import DEMONSTRATIVES, PRONOUNS
 
-# Patterns over lemmas, with "_" for the pronoun and "." for a mark or the end of the sentence.
-_IDIOMS = {
-    "it": (
-        r"(make|hit|lose|get|blow|cut|nail|wing|beat|overdo|mean) _ (\.|and|but|when|because)",
-        r"make _ (to(?! be)|through|home|back|out|up to|in time|there|here|big|past|onto|this far)",
-        r"(take|keep) _ (easy|slow|real|simple|for granted|from i|upon|personally)",
-        r"(damn|darn|dang|face|worth|forget|admit|believe|doubt|bet|guess|help|suffice|so be) _",
-        r"(that|this) be (about |not )?_|as _ (be|happen|stand) \.|call _ (a day|quit)",
-        r"(go for|think of|think about|be at|get over|get to|out of|hang of|sake of|bottom of) _ \.",
-        r"when _ come (down )?to|_ (all |just |really )?(depend (\.|on wh\w+|on how)|turn out|boil down)",
-        r"_ do (not|n't) matter|_ be (about |high )?time|_ be (just )?(that|because|as if|up to)",
-        r"_ (\w+ ){0,2}take (\w+ ){1,5}(to|for)|(have|put) _ (that|this way|simply|mildly)|do _",
-    ),
-    "they": (r"_ (say|call it|tell i)",),
-    "you": (r"thank _|_ (know|see) \.|(mind|bless|see) _ \.",),
-    "i": (r"_ mean \.|dear _",),
-    "possessive": (
-        r"_ (very )?(own|best (\.|to|and|but|when|in|for)|utmost|self|respective|due)",
-        r"_ (majesty|highness|lordship|ladyship|excellency|honou?r \.)",
-        r"(make|find|work|pick|fight|push|force|on|have|get|lose|go|of) _ way",
-        r"(take|bide) _ (time|toll|leave|course|turn)|(hold|catch|under) _ (breath|tongue)",
-        r"(lose|keep) _ (temper|cool|mind|nerve)|(change|up) _ mind|in _ (entirety|turn)",
-    ),
-}
-_PATTERNS = {kind: re.compile(rf"(?<!\S)({'|'.join(idioms)})(?!\S)") for kind, idioms in _IDIOMS.items()}
 _FLOATING = frozenset({"all", "both", "each"})
 _SUBJECTS = ("nsubj", "nsubjpass")
-
-
-def _is_idiom(parse: Parse, token: int, kind: str) -> bool:
-    sentence = parse.sentence(token)
-    near = range(max(sentence.start, token - 3), min(sentence.stop, token + 9))
-    words = [
-        "_"
-        if t == token
-        else parse.lower[t]
-        if parse.tags[t][0] in "JR"
-        else parse.lemmas[t]
-        if parse.words[t][-1].isalnum()
-        else "."
-        for t in near
-    ]
-    return kind in _PATTERNS and _PATTERNS[kind].search(" ".join([*words, "."])) is not None
 
 
 def _is_paired(parse: Parse, pronoun: Mention) -> bool:
@@ -79,6 +37,17 @@ def _is_tag(parse: Parse, token: int) -> bool:
     return verb > 0 and ends and auxiliary and parse.words[verb - 1] in (",", "-", "--", "—", ";")
 
 
+def _opens_phrase(parse: Parse, token: int) -> bool:
+    """Whether a noun phrase can go on with a token after its possessor, as "its a" and "its not" cannot."""
+    sentence = parse.sentence(token - 1)
+    if token == sentence.stop or parse.tags[token] in ("DT", "IN", "TO", "PRP", "PRP$", "."):
+        return False
+    near = range(token, min(token + 7, sentence.stop))
+    return parse.lower[token] not in ("not", "been", "so", "too", "just") and any(
+        parse.tags[t][0] in "NC" for t in near
+    )
+
+
 def place_objection(parse: Parse, speller: Speller, pronoun: Mention, is_possessive: bool) -> str:
     """Why no noun phrase can stand in a pronoun's place."""
     token, word = pronoun.head, parse.words[pronoun.head]
@@ -88,12 +57,18 @@ def place_objection(parse: Parse, speller: Speller, pronoun: Mention, is_possess
         return "it is part of a longer expression"
     if word[0].isupper() and word != "I" and not (opens_sentence(parse, token) or speller.is_shouted(token)):
         return "it is part of a title"
+    if (
+        is_possessive
+        and parse.lower[token] in ("its", "their", "your")
+        and not _opens_phrase(parse, token + 1)
+    ):
+        return "it may be a slip for a contraction"
     if _is_tag(parse, token):
         return "it is in a tag question"
     if parse.child(token, "relcl", "amod") is not None or (token and parse.lower[token - 1] in ("a", "the")):
         return "it has modifiers of its own"
     presented = token and parse.lower[token - 1] in ("here", "there") and parse.deps[token] in _SUBJECTS
-    if _is_idiom(parse, token, "possessive" if is_possessive else pronoun.family) or (
+    if is_in_idiom(parse, token, "possessive" if is_possessive else pronoun.family) or (
         presented
         and opens_sentence(parse, token - 1)
         and parse.lemmas[parse.heads[token]] in ("be", "come", "go")
@@ -108,7 +83,7 @@ def _stands_for_what_follows(parse: Parse, token: int) -> bool:
     """ "It is hard to say why" does, and "it is hard to read" does not."""
     cue, verb = expletive_cue(parse, token), parse.heads[token]
     if cue not in ("extraposition", "complement"):
-        return cue in ("cleft", "raising")
+        return cue in ("cleft", "raising", "setting", "time")
     governors = [verb, *(c for c in parse.children[verb] if parse.deps[c] in ("acomp", "attr"))]
     clauses = [
         c

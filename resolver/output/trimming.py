@@ -2,36 +2,25 @@
 
 from typing import NamedTuple
 
+from resolver.output.extents import is_named, label_end, personal_name, whole_words, word_count
 from resolver.syntax.lexicon import look_up
 from resolver.syntax.mentions import Mention, is_office
 from resolver.syntax.parse import Parse
-from resolver.syntax.words import (
-    DEMONSTRATIVES,
-    FEMININE,
-    INDEFINITE_PEOPLE,
-    MASCULINE,
-    PRONOUNS,
-    QUANTIFIERS,
-    TITLES,
-    feminine_share,
-)
+from resolver.syntax.words import DEMONSTRATIVES, INDEFINITE_PEOPLE, PRONOUNS, QUANTIFIERS
 
 MOST_WORDS, MOST_NAME_WORDS = 4, 7
-_AMOUNTS = frozenset("a an another certain few little many multiple numerous several some various".split())
-_NO_REFERENT = QUANTIFIERS | frozenset(
-    "enough fewer less more most much such what whatever which whose".split()
-)
+_AMOUNTS = frozenset("a an another certain few many multiple numerous own several some various".split())
+_NO_REFERENT = QUANTIFIERS | set("enough fewer less more most much such what whatever which whose".split())
 _QUANTITIES = frozenset("bunch couple dozen handful hundred lot million number plenty thousand ton".split())
 # These say nothing without the words after them.
 _VAGUE = frozenset(
-    """amount anything bit case couple deal end everything fact half kind lot majority matter none nothing
-    number one other part percent piece portion rest side something sort stuff thing time type way""".split()
+    """amount anything bit deal everything fact half kind lot majority matter none nothing number one other
+    part percent piece portion rest side something sort stuff thing time type way""".split()
 )
 _RANKING = frozenset("first last next only same".split())
-_NAME_PARTICLES = frozenset("al bin da de del della der di du la le van von".split())
-_KEPT_TITLES = MASCULINE | FEMININE | {"dr", "saint", "st"}
 _LIKING = frozenset("adore dislike enjoy fear hate like love prefer study".split())
 _CONCRETE = frozenset("animal artifact body food object plant substance".split())
+_INSIDE_NAMES = ("CC", "HYPH", "IN")
 
 
 class Trimmed(NamedTuple):
@@ -48,200 +37,131 @@ class Trimmed(NamedTuple):
     general: bool = False
 
 
-def _word_count(parse: Parse, tokens: range) -> int:
-    return 1 + sum(parse.spaced[token] for token in tokens[1:])
-
-
-def _is_named(parse: Parse, token: int) -> bool:
-    return not parse.words[token].islower() and parse.words[token][0].isalnum()
-
-
-def _whole_words(parse: Parse, first: int, end: int) -> range:
-    """Tokens with the rest of any word that the tokeniser cut, such as "node-fetch" or "C#"."""
-    sentence = parse.sentence(first)
-
-    def joined(mark: int) -> bool:
-        inside = sentence.start < mark < sentence.stop - 1 and parse.words[mark] in ("-", "/", "_", "&")
-        return inside and not parse.spaced[mark] and not parse.spaced[mark + 1]
-
-    while joined(first - 1):
-        first -= 2
-    while joined(end):
-        end += 2
-    return range(first, end + (end < len(parse) and parse.words[end] in ("#", "+") and not parse.spaced[end]))
-
-
-def _person(parse: Parse, mention: Mention) -> Trimmed | None:
-    """A person's name without offices. A courtesy title stays before one word, as it tells people apart."""
-    first = head = mention.head
-    while first > mention.first and (
-        (_is_named(parse, first - 1) and parse.tags[first - 1] not in ("DT", "PRP$", "POS"))
-        or parse.tags[first - 1].startswith("NNP")
-        or parse.lower[first - 1] in _NAME_PARTICLES
-    ):
-        first = _whole_words(parse, first - 1, first).start
-    written = first
-    for token in range(first, head):
-        word = parse.lower[token].rstrip(".")
-        outside = parse.entity_types[head] == "PERSON" and parse.entity_types[token] != "PERSON"
-        if word in TITLES or (outside and parse.tags[token] != "NNP") or is_office(word):
-            first = token + 1
-        elif feminine_share(word) is not None and not outside:
-            break
-    title = parse.lower[first - 1].rstrip(".") if first > written else ""
-    if title == "mrs" or (first == head and title in _KEPT_TITLES):
-        first -= 1
-    tokens = _whole_words(parse, first, _label_end(parse, head))
-    return Trimmed(list(tokens)) if _word_count(parse, tokens) <= MOST_WORDS + 1 else None
-
-
-def _label_end(parse: Parse, head: int) -> int:
-    """The end of a noun with the number or letters that follow it: "Windows 10", "Henry VIII"."""
-    end = head + 1
-    while (
-        end < len(parse) and parse.heads[end] == head and parse.deps[end] in ("nummod", "appos", "npadvmod")
-    ):
-        if parse.tags[end] != "CD" and not (_is_named(parse, end) and _is_named(parse, head)):
-            break
-        end += 1
-    return end
-
-
 def _ending(parse: Parse, head: int, is_name: bool) -> int | None:
     """The end of "of England" after "Bank", or of "of tea" after "cup", if that is short and plain."""
     link = head + 1
     noun = parse.child(link, "pobj") if link < len(parse) and parse.heads[link] == head else None
-    if noun is None or noun < link or (parse.lower[link] != "of" and not is_name):
+    if noun is None or noun < link:
         return None
-    tokens = range(link + 1, _label_end(parse, noun))
-    if is_name and _is_named(parse, noun):
+    if is_name and parse.entity_types[head]:
         # "Acme in Ohio" is two names, but "Centre for Disease Control" is one.
-        whole = range(link, parse.right_edge(noun) + 1)
-        one_name = [t for t in whole if parse.entity_types[t] == parse.entity_types[head] != ""]
-        if one_name and _is_named(parse, one_name[-1]) and one_name[-1] - link + 1 == len(one_name):
-            return one_name[-1] + 1
+        end = link
+        while end <= parse.right_edge(noun) and parse.entity_types[end] == parse.entity_types[head]:
+            end += 1
+        if end > noun and is_named(parse, end - 1):
+            return end
+    tokens = range(link + 1, label_end(parse, noun))
     plain = all(parse.lower[t] not in PRONOUNS and parse.tags[t][0].isalpha() for t in tokens)
-    whole_noun = parse.child(noun, "conj") is None and parse.lemmas[noun] not in _VAGUE
-    short = _word_count(parse, tokens) < MOST_WORDS and parse.tags[noun][0] == "N"
-    return (
-        _whole_words(parse, noun, tokens.stop).stop
-        if parse.lower[link] == "of" and plain and whole_noun and short
-        else None
+    whole = (
+        parse.tags[noun][0] == "N" and parse.child(noun, "conj") is None and parse.lemmas[noun] not in _VAGUE
     )
+    if parse.lower[link] == "of" and plain and whole and word_count(parse, tokens) < MOST_WORDS:
+        return whole_words(parse, noun, tokens.stop).stop
+    return None
 
 
-def _bare_needs_article(parse: Parse, mention: Mention, partial: bool) -> bool:
+def _is_particular(parse: Parse, mention: Mention) -> bool:
     """Whether a noun with no determiner stands for particular things: "found coins", but not "cats purr"."""
     verb = mention.role.predicate
     if not parse.tags[verb].startswith("V"):
         verb = parse.heads[verb]
     auxiliary = parse.child(verb, "aux", "auxpass")
-    past = parse.tags[verb if auxiliary is None else auxiliary] == "VBD"
-    if partial:
-        return True
     if mention.role.relation in ("nsubj", "nsubjpass"):
-        return past and mention.plural
+        return mention.plural and parse.tags[verb if auxiliary is None else auxiliary] == "VBD"
     concrete = look_up(parse.lemmas[mention.head], "n").category in _CONCRETE
     return parse.lemmas[verb] not in _LIKING and (mention.plural or concrete)
 
 
-def _modifiers_start(parse: Parse, first: int, head: int, is_name: bool, is_cut: bool) -> int:
+def _name_start(parse: Parse, first: int, head: int) -> int:
+    start = head
+    while start > first and (is_named(parse, start - 1) or parse.tags[start - 1] in (*_INSIDE_NAMES, "NNP")):
+        start -= 1
+    return next(t for t in range(start, head + 1) if t == head or parse.tags[t] not in _INSIDE_NAMES)
+
+
+def _noun_start(parse: Parse, first: int, head: int, is_cut: bool) -> int:
     """Where a noun's modifiers start: at `first` if they are few and plain, else at its compound."""
     core = head
-    if is_name:
-        while core > first and (
-            _is_named(parse, core - 1) or parse.tags[core - 1] in ("CC", "HYPH", "IN", "NNP")
-        ):
-            core -= 1
-        return next(
-            token
-            for token in range(core, head + 1)
-            if token == head or parse.tags[token] not in ("CC", "HYPH", "IN")
-        )
     while core > first and parse.deps[core - 1] == "compound":
         core = max(first, parse.left_edge(core - 1))
     modifiers = range(first, core)
     plain = all(parse.tags[t][0] in "JNVCH" and parse.tags[t] != "CC" for t in modifiers)
     # "The best film I know" is not "the best film".
     ranked = is_cut and any(parse.tags[t] == "JJS" or parse.lower[t] in _RANKING for t in modifiers)
-    return first if plain and not ranked and _word_count(parse, range(first, head + 1)) < MOST_WORDS else core
+    return first if plain and not ranked and word_count(parse, range(first, head + 1)) < MOST_WORDS else core
+
+
+def _determiners(parse: Parse, mention: Mention, first: int) -> range | None:
+    """The determiners and amounts from `first` on, which give way to "the"; None if they pick out nothing."""
+    end, is_name = first, mention.form == "name"
+    for token in range(first, mention.head):
+        word = parse.lower[token]
+        if parse.heads[token] != mention.head or (is_name and token > first and is_named(parse, token)):
+            continue
+        if word in _NO_REFERENT or (word == "few" and parse.left_edge(token) == token == mention.first):
+            return None
+        counted = parse.deps[token] == "nummod" and (mention.plural or word == "one") and not is_name
+        if parse.tags[token] in ("DT", "PDT") or counted or word in _AMOUNTS:
+            end = token + 1
+    return range(first, end)
 
 
 def _noun(parse: Parse, mention: Mention, with_ending: bool) -> Trimmed | None:
-    head, first, is_name = mention.head, mention.first, mention.form == "name"
-    owner = next((c for c in parse.children[head] if first <= c < head and parse.deps[c] == "poss"), None)
-    if owner is not None:
-        first = parse.right_edge(owner) + 1
-    # Determiners and amounts give way to "the".
-    opening = first
-    for token in range(first, head):
-        word, on_head = parse.lower[token], parse.heads[token] == head
-        if word in _NO_REFERENT and on_head and not (is_name and _is_named(parse, token) and token > first):
-            return None
-        counted = parse.deps[token] == "nummod" and (mention.plural or word == "one") and not is_name
-        if on_head and (
-            parse.tags[token] in ("DT", "PDT") or counted or word in _AMOUNTS - {"little"} or word == "own"
-        ):
-            first = token + 1
-    determiners = parse.lower[opening:first]
-    if determiners[:1] == ["few"] or first > head:
+    head, is_name = mention.head, mention.form == "name"
+    owner = next(
+        (c for c in parse.children[head] if mention.first <= c < head and parse.deps[c] == "poss"), None
+    )
+    determiners = _determiners(
+        parse, mention, mention.first if owner is None else parse.right_edge(owner) + 1
+    )
+    if determiners is None or (first := determiners.stop) > head:
         return None
-    end = _label_end(parse, head)
-    ending = _ending(parse, head, is_name)
-    if ending and (with_ending or (is_name and _is_named(parse, ending - 1))):
+    end, ending = label_end(parse, head), _ending(parse, head, is_name)
+    if ending and (with_ending or (is_name and is_named(parse, ending - 1))):
         end = ending
-    elif (
-        parse.lemmas[head] in _VAGUE
-        and not is_name
-        and end == head + 1
-        and parse.deps[head - 1] != "compound"
-    ):
-        return None
     is_cut = not is_name and any(
         c >= end and parse.deps[c] in ("prep", "relcl", "acl") and parse.words[parse.left_edge(c) - 1] != ","
         for c in parse.children[head]
     )
-    start = _modifiers_start(parse, first, head, is_name, is_cut)
-    # An exact number stays, if there is room: "the three old ships".
-    number = first - 1
-    exact = number >= opening and parse.tags[number] == "CD" and mention.plural and not parse.children[number]
-    if exact and start == first and end - number < MOST_WORDS and number - opening < 2:
-        start = number
-    tokens = _whole_words(parse, start, end)
-    if _word_count(parse, range(tokens.start, head + 1)) > (MOST_NAME_WORDS if is_name else MOST_WORDS):
-        return None
+    start = _name_start(parse, first, head) if is_name else _noun_start(parse, first, head, is_cut)
     partial = is_cut or (start > first and not is_name)
-    definite = owner is not None or not (DEMONSTRATIVES | {"the"}).isdisjoint(determiners)
-    if is_name and any(parse.tags[token] == "NN" for token in range(first, start)):
+    counted = bool(determiners) and parse.tags[first - 1] == "CD"
+    # An exact number stays if there is room: "the three old ships".
+    exact = counted and mention.plural and len(determiners) <= 2 and not parse.children[first - 1]
+    tokens = whole_words(parse, start - (exact and start == first and end - start < MOST_WORDS), end)
+    vague = parse.lemmas[head] in _VAGUE and end == head + 1 and parse.deps[head - 1] != "compound"
+    length = word_count(parse, range(tokens.start, head + 1))
+    if (vague and not is_name) or length > (MOST_NAME_WORDS if is_name else MOST_WORDS):
+        return None
+    if is_name and "NN" in parse.tags[first:start]:
         return Trimmed(list(tokens))  # "The tech giant Acme"
-    if determiners[-1:] and determiners[-1] in DEMONSTRATIVES and not is_cut:
+    words = parse.lower[determiners.start : first]
+    if words and words[-1] in DEMONSTRATIVES and not is_cut:
         return Trimmed([first - 1, *tokens], partial=partial)
     labelled = is_name or parse.tags[end - 1] == "CD"
-    article = bool(determiners) or (not labelled and _bare_needs_article(parse, mention, partial))
-    general = (
-        not definite
-        and not is_name
-        and mention.plural
-        and not any(parse.tags[t] == "CD" for t in range(opening, first))
-    )
-    return Trimmed(list(tokens), article and owner is None, owner, partial, general)
+    article = owner is None and bool(words or (not labelled and (partial or _is_particular(parse, mention))))
+    definite = owner is not None or is_name or not (DEMONSTRATIVES | {"the"}).isdisjoint(words)
+    general = mention.plural and not definite and not counted
+    if general and article and parse.lower[tokens.start : tokens.stop] == ["people"]:
+        return None
+    return Trimmed(list(tokens), article, owner, partial, general)
 
 
 def _activity(parse: Parse, head: int) -> Trimmed | None:
     """A gerund with all that follows it: "smoking in bed"."""
     tokens = range(head, parse.right_edge(head) + 1)
     plain = all(parse.lower[t] not in PRONOUNS and parse.words[t][0].isalnum() for t in tokens)
-    whole = parse.left_edge(head) == head and _word_count(parse, tokens) <= MOST_NAME_WORDS
+    whole = parse.left_edge(head) == head and word_count(parse, tokens) <= MOST_NAME_WORDS
     return Trimmed(list(tokens)) if plain and whole else None
 
 
 def is_activity(parse: Parse, head: int) -> bool:
     """Whether a token heads a gerund phrase. The tagger often takes one for a noun."""
-    bare = parse.left_edge(head) == head and parse.lemmas[head] not in _VAGUE
-    noun = parse.tags[head] == "NN" and parse.lower[head].endswith("ing") and bare
-    stem = parse.lower[head].removesuffix("ing")
-    verb = noun and any(look_up(form, "v").common for form in (stem, stem + "e", stem[:-1]))
-    return parse.tags[head] == "VBG" or verb
+    word = parse.lower[head]
+    if parse.tags[head] != "NN" or not word.endswith("ing") or parse.left_edge(head) < head:
+        return parse.tags[head] == "VBG"
+    stem = word.removesuffix("ing")
+    return any(len(form) > 2 and look_up(form, "v").common for form in (stem, stem + "e", stem[:-1]))
 
 
 def counted_noun(parse: Parse, head: int) -> int | None:
@@ -251,27 +171,31 @@ def counted_noun(parse: Parse, head: int) -> int | None:
     return parse.child(head + 1, "pobj") if of_many else None
 
 
+def _is_cut_short(parse: Parse, mention: Mention) -> bool:
+    """Whether the phrase goes on after what was taken for its head: "a high school | senior"."""
+    head, following = mention.head, mention.head + 1
+    if following >= parse.sentence(head).stop:
+        return False
+    modifies = parse.deps[head] in ("compound", "amod", "nmod") and parse.heads[head] > head
+    if mention.form == "name":
+        return modifies and is_named(parse, following) and parse.tags[following] != "CD"
+    attached = parse.heads[following] == head and parse.tags[following] in ("NN", "NNS", "JJ")
+    return modifies or (attached and parse.deps[following] != "npadvmod")
+
+
 def trim(parse: Parse, mention: Mention, is_person: bool, with_ending: bool) -> Trimmed | None:
     """The tokens of one noun phrase. A possessive has no room for an ending such as "of tea"."""
-    head, following = mention.head, mention.head + 1
-    if is_activity(parse, head):
+    head, is_name = mention.head, mention.form == "name"
+    if is_activity(parse, head) and not is_person:
         return _activity(parse, head) if with_ending else None
-    modifies = parse.deps[head] in ("compound", "amod", "nmod") and parse.heads[head] > head
-    cut_short = modifies and (mention.form != "name" or _is_named(parse, following))
-    if (
-        mention.quantified
-        or parse.lower[head] in INDEFINITE_PEOPLE
-        or cut_short
-        or not (parse.tags[head][0] == "N" or mention.form == "name")
-    ):
+    if mention.quantified or parse.lower[head] in INDEFINITE_PEOPLE or _is_cut_short(parse, mention):
         return None
-    own_name = not is_office(parse.lower[head]) or parse.child(head, "det", "poss") is None
-    if (
-        mention.form == "name"
-        and is_person
-        and own_name
-        and parse.lower[head - 1] != "the"
-        and not mention.plural
-    ):
-        return _person(parse, mention)
-    return _noun(parse, mention, with_ending)
+    # "The Queen" and "Head of Sales" are offices, though they are written as names.
+    office = is_office(parse.lower[head]) and (
+        parse.child(head, "det", "poss") is not None or parse.lower[head + 1 : head + 2] == ["of"]
+    )
+    if is_name and is_person and not (office or mention.plural):
+        tokens = personal_name(parse, mention)
+        article = tokens.start > mention.first and parse.lower[tokens.start - 1] == "the"
+        return Trimmed(list(tokens), article) if word_count(parse, tokens) <= MOST_WORDS + 1 else None
+    return _noun(parse, mention, with_ending) if is_name or parse.tags[head][0] == "N" else None
