@@ -13,7 +13,7 @@ import xxhash
 
 from indexing.folder import IndexFolder
 from indexing.keep import Keep
-from indexing.records import BadRecord, Record, parse_record, read_records, record_size
+from indexing.records import BadRecord, RawRecord, parse_record, read_records, record_size
 from indexing.sealed import Facts, finished, seal, seal_once
 from indexing.sources import ReadOptions, Source
 from indexing.textfiles import zstd
@@ -73,7 +73,7 @@ def read_rows(piece: Path) -> Iterator[bytes]:
             yield from (block + file.readline()).split(b"\n")[:-1]
 
 
-def _numbered(batch: Batch, digest: "hashlib._Hash") -> Iterator[tuple[int, Source, int, Record]]:
+def _numbered(batch: Batch, digest: "hashlib._Hash") -> Iterator[tuple[int, Source, int, RawRecord]]:
     """Each record after its piece's number. The lines of a stream are hashed on the way."""
     piece = size = 0
     for source in batch.sources:
@@ -86,7 +86,9 @@ def _numbered(batch: Batch, digest: "hashlib._Hash") -> Iterator[tuple[int, Sour
                 piece, size = piece + 1, 0
 
 
-def _write_piece(batch: Batch, name: str, records: Iterable[tuple[Source, int, Record]], out: Path) -> Facts:
+def _write_piece(
+    batch: Batch, name: str, records: Iterable[tuple[Source, int, RawRecord]], out: Path
+) -> Facts:
     counts: Counter[str] = Counter()
     keys = bytearray()
     with zstd.open(out / _ROWS, "wb", level=1) as file:
@@ -115,7 +117,7 @@ def _keys(texts: list[str], ignore_numbers: bool) -> list[bytes]:
 
 
 def _kept(
-    batch: Batch, records: Iterable[tuple[Source, int, Record]], counts: Counter[str]
+    batch: Batch, records: Iterable[tuple[Source, int, RawRecord]], counts: Counter[str]
 ) -> Iterator[tuple[list[str], list[str]]]:
     """The wanted sentences and their URLs, a few thousand at a time."""
     texts: list[str] = []

@@ -24,7 +24,6 @@ PARQUET_ROWS = 256
 
 # A paragraph or sentence, a line of JSON, or a row.
 RawRecord = str | dict[str, Any]
-Record = RawRecord
 
 
 class BadRecord(InputError):

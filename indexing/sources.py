@@ -54,9 +54,6 @@ class ReadOptions:
     skip_bad: bool = False
 
 
-Reading = ReadOptions
-
-
 def find_sources(given: Iterable[str | Path | Source]) -> tuple[list[Source], list[Path]]:
     """The sources in the order given, a folder's sorted by name; and the files in folders passed over."""
     sources: list[Source] = []

@@ -1,5 +1,6 @@
 """Apply a function of a resolver to many items, on workers, and yield the results in order."""
 
+import platform
 import time
 import traceback
 import uuid
@@ -10,9 +11,11 @@ from itertools import chain
 from operator import length_hint
 from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
+from indexing.errors import PrecedentError
 from indexing.executor import Executor, Progress, check_workers
 from resolver.batch.capacity import SECONDS_PER_WORKER, affordable_workers, needs_of
 from resolver.batch.feed import Feed
+from resolver.batch.identity import differences, models_of
 
 if TYPE_CHECKING:
     from resolver.api import Resolver
@@ -71,13 +74,31 @@ class _Done(NamedTuple):
     seconds: float
 
 
-def _work(job: str, resolver: "Resolver", function: Callable[..., Any], items: list[Any]) -> _Done:
+class _Order(NamedTuple):
+    """What goes with each parcel. `models` is what a worker on another machine must have too."""
+
+    job: str
+    resolver: "Resolver"
+    function: Callable[..., Any]
+    models: dict[str, Any] | None
+
+
+def _resolver_for(order: _Order) -> "Resolver":
     global _served
-    served = _served = _served if _served and _served[0] == job else (job, resolver)
+    if (served := _served) and served[0] == order.job:
+        return served[1]
+    if order.models and (changed := differences(order.models, models_of(order.resolver))):
+        raise PrecedentError(f"the worker on {platform.node()} differs from this machine in {changed}")
+    _served = order.job, order.resolver
+    return order.resolver
+
+
+def _work(order: _Order, items: list[Any]) -> _Done:
+    resolver = _resolver_for(order)
     results, start = [], time.perf_counter()
     try:
         for item in items:
-            results.append(function(served[1], item))
+            results.append(order.function(resolver, item))
     except Exception as error:
         error.add_note(f"In a worker:\n{traceback.format_exc()}")
         return _Done(results, error, 0.0)
@@ -96,7 +117,6 @@ class _Job(Generic[Item, Result]):
     ) -> None:
         self._resolver, self._function, self._feed, self._size = resolver, function, feed, size
         self._rate = needs_of(resolver.method).rate
-        self._name = uuid.uuid4().hex
         self._ended = False
         self._unreadable: Exception | None = None
 
@@ -110,8 +130,10 @@ class _Job(Generic[Item, Result]):
                 each = seconds / (worked - 1) if seconds > 1 else size / self._rate
                 wanted = self._workers_for(workers, passed, each, seconds)
                 if scheduler or wanted > 1:
+                    models = models_of(self._resolver) if scheduler else None
+                    order = _Order(uuid.uuid4().hex, self._resolver, self._function, models)
                     with Executor(wanted, scheduler, progress) as executor:
-                        yield from self._on_workers(executor, chain([item], items))
+                        yield from self._on_workers(executor, order, chain([item], items))
                     return
             start = time.perf_counter()
             result = self._function(self._resolver, item)
@@ -131,7 +153,7 @@ class _Job(Generic[Item, Result]):
         useful = min(left, int(left * seconds_each / SECONDS_PER_WORKER))
         return min(useful, affordable_workers(self._resolver.method)) if useful > 1 else 1
 
-    def _on_workers(self, executor: Executor, items: Iterator[Item]) -> Iterator[Result]:
+    def _on_workers(self, executor: Executor, order: _Order, items: Iterator[Item]) -> Iterator[Result]:
         parcels: deque[tuple[Future[_Done], int]] = deque()
         unfinished: set[Future[_Done]] = set()
         while parcels or not self._ended:
@@ -141,7 +163,7 @@ class _Job(Generic[Item, Result]):
             if room and (not parcels or self._feed.ready()):
                 parcel, size = self._parcel(items)
                 if parcel:
-                    future = executor.submit(_work, self._name, self._resolver, self._function, parcel)
+                    future = executor.submit(_work, order, parcel)
                     parcels.append((future, size))
                     unfinished.add(future)
             elif parcels[0][0].done():

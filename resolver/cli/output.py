@@ -1,21 +1,23 @@
 """Where results and messages go, and how text from users and corpora is kept from steering a terminal."""
 
+import fcntl
 import json
 import os
 import re
 import shutil
 import sys
 import time
-import uuid
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TextIO
 
-from indexing.errors import InputError
+from indexing.errors import InputError, PrecedentError
 
 STARTER_NOTICE = "using the small starter index; for a real one, run `precedent index build SOURCE`"
 
+_LONGEST_STEM = 220  # Bytes of a file's name that leave room for a suffix.
 _SECONDS_BETWEEN_LINES = 10
 _SECONDS_BEFORE_COUNTING, _SECONDS_BETWEEN_COUNTS = 1, 0.2
 _CLEAR_LINE = "\r\x1b[K"
@@ -48,6 +50,19 @@ def json_line(value: object) -> str:
 def warn(message: str) -> None:
     """Say one line on standard error."""
     print(f"{_CLEAR_LINE * sys.stderr.isatty()}precedent: {printable(message)}", file=sys.stderr)
+
+
+class Notices:
+    """Warnings that a large input could repeat without end."""
+
+    def __init__(self) -> None:
+        self._counts = Counter[str]()
+
+    def say(self, kind: str, message: str, most: int = 10) -> None:
+        """Warn, unless `most` warnings of this kind have been given."""
+        self._counts[kind] += 1
+        if (count := self._counts[kind]) <= most:
+            warn(message + (" (further warnings of this kind are left out)" if count == most > 1 else ""))
 
 
 @contextmanager
@@ -119,36 +134,66 @@ def check_not_input(path: Path, inputs: Iterable[Path]) -> None:
         raise InputError(f"{path} is an input and would be overwritten: choose another output")
 
 
-def _open(path: Path) -> TextIO:
-    return path.open("w", encoding="utf-8", errors="backslashreplace", newline="")
+def is_replaceable(path: Path | None) -> bool:
+    """Whether `path` is, or will be, a regular file: not standard output, a pipe or a device."""
+    if path is None or str(path) == "-" or path.parent in (Path("/dev"), Path("/dev/fd")):
+        return False
+    return path.is_file() or not path.exists()
+
+
+def beside(path: Path, suffix: str) -> Path:
+    """A working file next to the file that `path` leads to. It is visible, and the same in every run."""
+    target = path.resolve()
+    return target.with_name(os.fsencode(target.name)[:_LONGEST_STEM].decode(errors="ignore") + suffix)
+
+
+def _open(descriptor: int) -> TextIO:
+    return os.fdopen(descriptor, "w", encoding="utf-8", errors="backslashreplace", newline="")
+
+
+def _open_draft(draft: Path, path: Path) -> TextIO:
+    """Take over what a killed run left, but not what a live one is writing."""
+    try:
+        stream = _open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_NOFOLLOW, 0o666))
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from error
+    with suppress(OSError):  # Some file systems have no locks.
+        try:
+            fcntl.flock(stream, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            stream.close()
+            raise PrecedentError(f"another run is writing {path}; wait for it to finish") from None
+    stream.truncate()
+    return stream
 
 
 @contextmanager
-def open_output(path: Path | None, inputs: Iterable[Path] = ()) -> Iterator[TextIO]:
-    """Standard output, or a UTF-8 file that appears only once it is complete and is none of `inputs`."""
+def open_output(
+    path: Path | None, inputs: Iterable[Path] = (), accept: Callable[[Path], bool] = lambda _: True
+) -> Iterator[TextIO]:
+    """Standard output, or a UTF-8 file that appears only once it is complete and is none of `inputs`.
+
+    `accept` is shown the complete draft, and says whether it becomes the file.
+    """
     if path is None or str(path) == "-":
         yield sys.stdout
         return
     check_not_input(path, inputs)
     if path.is_dir():
         raise InputError(f"{path} is a folder: name a file to write")
-    if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
-        with _open(path) as stream:
+    if not is_replaceable(path):
+        with _open(os.open(path, os.O_WRONLY | os.O_TRUNC)) as stream:
             yield stream
         return
-    target = path.resolve()
-    partial = target.with_name(f".precedent-{uuid.uuid4().hex}.partial")
-    try:
-        stream = _open(partial)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from error
-    try:
-        with stream:
+    target, draft = path.resolve(), beside(path, ".precedent-draft")
+    with _open_draft(draft, path) as stream:
+        try:
             if target.exists():
-                shutil.copymode(target, partial)
+                shutil.copymode(target, draft)
             yield stream
             stream.flush()
             os.fsync(stream.fileno())
-        partial.replace(target)
-    finally:
-        partial.unlink(missing_ok=True)
+            if accept(draft):
+                draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)

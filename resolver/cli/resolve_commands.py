@@ -1,27 +1,23 @@
 """The commands `resolve`, `query` and `centering`."""
 
 import argparse
-import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
-from itertools import count
 from pathlib import Path
-from typing import TextIO
 
 from indexing.errors import InputError
 from resolver.api import Resolver
 from resolver.cli import options
-from resolver.cli.destinations import plan_outputs
-from resolver.cli.formats import FORMATS, Answers
-from resolver.cli.inputs import Input, add_inputs, find_inputs, read_inputs
-from resolver.cli.output import json_line, open_output, printable, progress, warn
-from resolver.records import Record, located
-from resolver.results import Question, Resolution
-from resolver.syntax.questions import Place, locate_pronoun, make_question
+from resolver.cli.destinations import Destination
+from resolver.cli.fields import merged
+from resolver.cli.formats import FORMATS
+from resolver.cli.inputs import TABLES, add_inputs, check_not_path, find_inputs
+from resolver.cli.job import Job
+from resolver.cli.output import Notices, json_line, printable, warn
+from resolver.cli.reading import Tally, scan_inputs
+from resolver.records import Record
 
-_OFFSETS = re.compile(r"\[?(\d{1,12})[:,] ?(\d{1,12})\]?")
 _OUTLAW = '"The outlaw shot the sheriff, but he shot back."'
 
 
@@ -36,6 +32,7 @@ def register(commands: options.Commands) -> None:
             f"resolve {_OUTLAW} --pronoun he --candidates outlaw sheriff",
             "resolve --input questions.jsonl --format json",
             "resolve --input articles --format resolved --output resolved --method evidence",
+            "resolve --input tickets.csv --text-field body --output resolved.csv --skip-bad",
             "resolve --input article.txt --format html --output article.html",
         ],
     )
@@ -45,12 +42,18 @@ def register(commands: options.Commands) -> None:
         "--candidates", nargs="+", metavar="WORDS", help="with --pronoun, choose among these words or offsets"
     )
     options.add_resolver(resolve)
-    options.add_format(resolve, list(FORMATS))
+    resolve.add_argument(
+        "--format", choices=list(FORMATS), help="default: by the extension of --output, or else text"
+    )
     resolve.add_argument("--explain", action="store_true", help="show reasons, candidates and precedents")
     resolve.add_argument("--singletons", action="store_true", help="in CoNLL, also mark mentions in no chain")
     resolve.add_argument(
-        "--output", metavar="PATH", help="a file, or a folder that gets one file for each input"
+        "--output", metavar="PATH", help="a file, or a folder that gets one file for each input; resumable"
     )
+    resolve.add_argument(
+        "--force", action="store_true", help="in that folder, also replace files that are not earlier results"
+    )
+    options.add_workers(resolve, "what the cores and memory allow, if the input is large")
 
     query = options.add_command(
         commands, "query", _query, "print the paper's wildcard query for a sentence", [f"query {_OUTLAW}"]
@@ -68,47 +71,6 @@ def register(commands: options.Commands) -> None:
     options.add_format(centering)
 
 
-def _place(argument: str) -> Place:
-    offsets = _OFFSETS.fullmatch(argument)
-    return (int(offsets[1]), int(offsets[2])) if offsets else argument
-
-
-def _question(record: Record, arguments: argparse.Namespace) -> Question | None:
-    """The record's own question, or else that of `--pronoun` and `--candidates`."""
-    if record.question or not (names := arguments.candidates):
-        return record.question
-    if len(names) == 1:
-        names = [name.strip() for name in names[0].split(",")]
-    return make_question(record.text, _place(arguments.pronoun), [_place(name) for name in names])
-
-
-def _resolution(resolver: Resolver, record: Record, arguments: argparse.Namespace) -> Resolution:
-    question = _question(record, arguments)
-    resolution = next(resolver.resolve_many([question or record.text]))
-    if question or arguments.pronoun is None:
-        return resolution
-    place = locate_pronoun(record.text, _place(arguments.pronoun))
-    return replace(resolution, pronouns=(resolution.pronoun_at(*place),))
-
-
-def _answers(resolver: Resolver, records: Iterable[Record], arguments: argparse.Namespace) -> Answers:
-    for record in records:
-        with located(record.where):
-            resolution = _resolution(resolver, record, arguments)
-        yield record, resolution
-
-
-def _followed(
-    answers: Answers, stream: TextIO, show: Callable[[str], None], numbers: Iterator[int]
-) -> Answers:
-    """Hand each answer on as soon as it is written, and show progress unless the answers themselves do."""
-    for record, resolution in answers:
-        yield record, resolution
-        stream.flush()
-        if not stream.isatty():
-            show(f"resolved: {next(numbers):,} texts, up to {record.where}")
-
-
 def _typed_lines() -> Iterator[str]:
     with suppress(ImportError):
         import readline  # noqa: F401  Importing it gives `input` history and editing.
@@ -122,13 +84,11 @@ def _typed_lines() -> Iterator[str]:
     print(file=sys.stderr)
 
 
-def _prompt(resolver: Resolver, arguments: argparse.Namespace) -> None:
+def _prompt(resolver: Resolver, destination: Destination, arguments: argparse.Namespace) -> None:
     for line in _typed_lines():
         typed = argparse.Namespace(**{**vars(arguments), "text": line})
         try:
-            FORMATS[arguments.format].write(
-                _answers(resolver, read_inputs([], typed), typed), typed, sys.stdout
-            )
+            Job(resolver, [], destination, typed).run()
         except InputError as error:
             warn(f"error: {error}")
         sys.stdout.flush()
@@ -141,42 +101,50 @@ def _check(arguments: argparse.Namespace) -> None:
         raise InputError(f"--format {arguments.format} has no room for --explain: use text, json or html")
 
 
-def _files(inputs: list[Input]) -> list[Path]:
-    """The inputs' paths. Standard input may be a file too."""
-    return [source.path if isinstance(source.path, Path) else Path("/dev/stdin") for source in inputs]
+def _default_format(output: str | None) -> str:
+    suffix = Path(output or "").suffix.lower()
+    return next((name for name, format_ in FORMATS.items() if suffix in (format_.suffix, f".{name}")), "text")
 
 
 def _resolve(arguments: argparse.Namespace) -> None:
+    arguments.format = arguments.format or _default_format(arguments.output)
     _check(arguments)
     format_ = FORMATS[arguments.format]
     inputs = find_inputs(arguments)
-    plan = plan_outputs(inputs, arguments, format_.suffix)
-    resolver = options.make_resolver(arguments)
+    destination = Destination(inputs, arguments, format_.suffix)
+    if arguments.format == "parquet" and destination.is_terminal:
+        raise InputError("Parquet is not for a terminal: name a file with --output")
+    resolver = options.make_resolver(arguments, evidence=format_.evidence or arguments.explain)
     nothing_named = arguments.text is None and not arguments.input and not arguments.output
-    if nothing_named and sys.stdin.isatty() and arguments.format != "html":
-        _prompt(resolver, arguments)
-        return
-    numbers = count(1)
-    with progress(announce_steps=False) as show:
-        for path, sources in plan.items():
-            if path and path != Path(arguments.output):
-                path.parent.mkdir(parents=True, exist_ok=True)
-            with open_output(path, _files(sources)) as stream:
-                answers = _answers(resolver, read_inputs(sources, arguments), arguments)
-                format_.write(_followed(answers, stream, show, numbers), arguments, stream)
+    if nothing_named and sys.stdin.isatty() and arguments.format not in ("html", *TABLES):
+        _prompt(resolver, destination, arguments)
+    else:
+        Job(resolver, inputs, destination, arguments).run()
 
 
 def _query(arguments: argparse.Namespace) -> None:
+    check_not_path(arguments.text, "give one of its sentences")
     print(printable(Resolver("paper").query(arguments.text)))
 
 
+def _good_records(arguments: argparse.Namespace) -> Iterator[Record]:
+    tally = Tally(arguments)
+    for found in scan_inputs(find_inputs(arguments), arguments):
+        if isinstance(found, InputError):
+            tally.meet(found)
+        elif isinstance(found, Record):
+            tally.good += 1
+            yield found
+    tally.conclude()
+
+
 def _centering(arguments: argparse.Namespace) -> None:
-    resolver = Resolver("centering")
-    for record in read_inputs(find_inputs(arguments), arguments):
+    resolver, notices = Resolver("centering"), Notices()
+    for record in _good_records(arguments):
         utterances = resolver.centers(record.text)
         if arguments.format == "json":
             found = [utterance._asdict() for utterance in utterances]
-            print(json_line({"id": record.id, **record.fields, "utterances": found}))
+            print(json_line(merged({"id": record.id, **record.fields}, {"utterances": found}, notices)))
             continue
         if record.id is not None:
             print(printable(f"# {record.id}"))

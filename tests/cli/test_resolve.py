@@ -74,6 +74,20 @@ def test_options_name_one_pronoun_and_its_candidates(resolve, question):
     assert links(answer) == [("he", ["Tom"])]
 
 
+def test_a_candidate_that_the_text_lacks_gets_a_warning(resolve):
+    assert (
+        "did you mean 'twins'"
+        in resolve(QUESTION["text"], "--pronoun", "he", "--candidates", "twnis", "Tom").err
+    )
+    outcome = resolve(stdin=lines(QUESTION, {**QUESTION, "candidates": ["twins", "a baker"]}))
+    assert outcome.status == 0 and outcome.err.count("is not in the text") == 1 and "line 2" in outcome.err
+
+
+def test_joined_files_may_have_a_byte_order_mark_at_each_seam(resolve):
+    joined = "\ufeff" + "\ufeff".join(["", lines({"text": STORY}), "\r\n", lines({"text": STORY}), ""])
+    assert resolve("--format", "resolved", stdin=joined).out == f"{RESOLVED}\n" * 2
+
+
 def test_thresholds_abstain_and_leave_the_text_alone(resolve):
     text = "The baker met the miller because he was there."
     (answer,) = resolve(text, "--format", "json", "--min-confidence", "1").json_lines()
@@ -157,7 +171,14 @@ def test_a_bad_record_leaves_the_output_as_it_was(resolve, tmp_path):
         ("--input in/a.txt in --output out/", "would both be written"),
         ("--input in --output no/such.txt", "cannot write"),
         ("--input nowhere.txt", "no such file"),
-        ("--input table.csv", "cannot read .csv"),
+        ("--input table.xlsx", "cannot read .xlsx"),
+        ("in/a.txt", "read it with --input"),
+        ("in", "read it with --input"),
+        ("missing.md", "read it with --input"),
+        ("https://example.org/story", "is an address"),
+        ("--input-format parquet", "name a file"),
+        ("Mia-Zoe-she --pronoun 8:10 --candidates Mia Zoe", "cuts a word"),
+        ("Mia-Zoe-she --pronoun she --candidates 0:3 5:7", "cuts a word"),
         ("text --input in", "not both"),
         ("text --candidates a b", "needs --pronoun"),
         ("text --pronoun 2:90", "not a span"),
@@ -170,7 +191,7 @@ def test_a_bad_record_leaves_the_output_as_it_was(resolve, tmp_path):
 )
 def test_bad_usage_is_refused_in_one_line(resolve, tmp_path, arguments, cause):
     (tmp_path / "in").mkdir()
-    for name in ("in/a.txt", "table.csv"):
+    for name in ("in/a.txt", "table.xlsx"):
         (tmp_path / name).write_text(STORY)
     assert cause in resolve(*arguments.split()).refusal()
     assert (tmp_path / "in/a.txt").read_text() == STORY

@@ -14,7 +14,7 @@ from indexing.errors import InputError
 from indexing.patterns import Pattern
 from indexing.records import BadRecord, parse_record
 from indexing.sentences import MAX_SENTENCE, paragraphs, split_paragraph, split_record
-from indexing.sources import Reading, Source
+from indexing.sources import ReadOptions, Source
 from indexing.textfiles import read_lines, read_text, zstd
 from indexing.words import split_words, word_lines
 from resolver.indexes import PRECEDENTS
@@ -91,7 +91,7 @@ FIELDS = st.dictionaries(st.sampled_from(["text", "url"]), ANY_TEXT | st.none() 
 @given(FIELDS.map(json.dumps) | ANY_TEXT)
 def test_any_line_gives_clean_sentences_or_names_its_place(line):
     try:
-        sentences, url = parse_record(Source("a", "a.jsonl", "jsonl"), 7, line, Reading())
+        sentences, url = parse_record(Source("a", "a.jsonl", "jsonl"), 7, line, ReadOptions())
     except BadRecord as error:
         assert str(error).startswith("a.jsonl, line 7: ")
     else:
