@@ -1,1 +1,1 @@
-"""A masked language model that reads a text and scores each candidate in the pronoun's place."""
+"""The encoders, their runtime, and the head that scores each candidate in a pronoun's place."""

@@ -1,9 +1,9 @@
-"""Read a published RoBERTa checkpoint, one tensor at a time, under the names that the network uses."""
+"""Read a published RoBERTa checkpoint, one tensor at a time, under the names that we use."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-import torch
+import numpy as np
 from safetensors import safe_open
 
 from resolver.reader.sizes import Size
@@ -15,6 +15,7 @@ MAPS = {
     "down": ("output.dense",),
 }
 _NORMS = {"norm1": "attention.output.LayerNorm", "norm2": "output.LayerNorm"}
+_EMBEDDINGS = "roberta.embeddings."
 _FIRST_POSITION = 2
 
 
@@ -23,28 +24,40 @@ def map_names(size: Size) -> list[str]:
     return [f"{layer}.{kind}" for layer in range(size.layers) for kind in MAPS]
 
 
-def read_checkpoint(file: Path, size: Size) -> Iterator[tuple[str, torch.Tensor]]:
-    """Each tensor in fp32, a weight just before its bias. Query, key and value are joined into one map."""
+class PretrainedWeights(Mapping[str, np.ndarray]):
+    """The tensors in fp32, each read when it is asked for. Query, key and value are joined into one map."""
 
-    def read(*names: str) -> torch.Tensor:
+    def __init__(self, file: Path, size: Size) -> None:
+        modules = {
+            "norm": [_EMBEDDINGS + "LayerNorm"],
+            "head.dense": ["lm_head.dense"],
+            "head.norm": ["lm_head.layer_norm"],
+        }
+        for layer in range(size.layers):
+            prefix = f"roberta.encoder.layer.{layer}."
+            modules |= {f"{layer}.{name}": [prefix + part for part in parts] for name, parts in MAPS.items()}
+            modules |= {f"{layer}.{name}": [prefix + part] for name, part in _NORMS.items()}
+        self._file = file
+        self._sources = {
+            "words": [_EMBEDDINGS + "word_embeddings.weight"],
+            "positions": [_EMBEDDINGS + "position_embeddings.weight"],
+            "word_bias": ["lm_head.bias"],
+        }
+        for name, parts in modules.items():
+            for kind in ("weight", "bias"):
+                self._sources[f"{name}.{kind}"] = [f"{part}.{kind}" for part in parts]
+
+    def __getitem__(self, name: str) -> np.ndarray:
         # Opened anew each time, so that the pages already read leave this process's memory.
-        with safe_open(file, "pt") as source:
-            return torch.cat([source.get_tensor(name) for name in names]).float()
+        with safe_open(self._file, "np") as source:
+            tensor = np.concatenate([source.get_tensor(n) for n in self._sources[name]], dtype=np.float32)
+            if name == "positions":
+                segment = source.get_tensor(_EMBEDDINGS + "token_type_embeddings.weight")[0]
+                return np.asarray(tensor[_FIRST_POSITION:] + segment)
+        return tensor
 
-    embeddings = "roberta.embeddings."
-    yield "words", read(embeddings + "word_embeddings.weight")
-    segment = read(embeddings + "token_type_embeddings.weight")[0]
-    yield "positions", read(embeddings + "position_embeddings.weight")[_FIRST_POSITION:] + segment
-    yield "word_bias", read("lm_head.bias")
-    modules = {
-        "norm": [embeddings + "LayerNorm"],
-        "head.dense": ["lm_head.dense"],
-        "head.norm": ["lm_head.layer_norm"],
-    }
-    for layer in range(size.layers):
-        prefix = f"roberta.encoder.layer.{layer}."
-        modules |= {f"{layer}.{name}": [prefix + part for part in parts] for name, parts in MAPS.items()}
-        modules |= {f"{layer}.{name}": [prefix + part] for name, part in _NORMS.items()}
-    for name, parts in modules.items():
-        for kind in ("weight", "bias"):
-            yield f"{name}.{kind}", read(*(f"{part}.{kind}" for part in parts))
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._sources)
+
+    def __len__(self) -> int:
+        return len(self._sources)

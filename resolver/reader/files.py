@@ -1,81 +1,117 @@
-"""Fetch a pretrained model and keep its converted form under the data folder. Cheap to import."""
+"""Keep a converted encoder for each adapter under the data folder. Cheap to import."""
 
-import hashlib
-import re
+import os
 import shutil
 import sys
-import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from filelock import FileLock
+
 from indexing.errors import InputError, PrecedentError
+from indexing.sealed import SEAL, checksum, damaged_files, facts_of, name_for, seal
 from resolver.home import home
+from resolver.reader.pretrained import CHECKPOINT, TOKENIZER, has_pretrained, install_pretrained, pretrained
 from resolver.reader.sizes import Size, size_named
 
-CHECKPOINT = "model.safetensors"
-TOKENIZER = "tokenizer.json"
-UNQUANTISED = "unquantised"
-_FORMAT = b"1"
-_OURS = re.compile(r"[0-9a-f]{16}|partial-\w+")
+GRAPH = "graph.onnx"
+INTEGERS = "integers.bin"
+WORDS = "words.npy"
+UNQUANTISED = "unquantised.safetensors"
+KEPT = 4
+_FORMAT = 2
 
 
-def converted_folder(size: Size) -> Path:
+def converted_folder(size: Size, adapter: Path) -> Path:
     """Its name changes with whatever went into the weights, so that stale ones are never read."""
-    stamp = hashlib.sha256(
-        _FORMAT + size.digest.encode() + size.adapter.read_bytes() + size.ranges.read_bytes()
-    )
-    return home() / f"reader-{size.name}" / stamp.hexdigest()[:16]
-
-
-def installed(size: str = "large") -> bool:
-    """Whether the reader of this size is ready to load."""
-    return converted_folder(size_named(size)).is_dir()
-
-
-def download(size: Size) -> Path:
-    """The folder of the pinned model in the Hugging Face cache. What is there already is not fetched."""
-    from huggingface_hub import hf_hub_download
-
     try:
-        paths = [hf_hub_download(size.repository, n, revision=size.revision) for n in (TOKENIZER, CHECKPOINT)]
-    except Exception as error:  # the hub, its HTTP client and its transfer library share no base class
-        cause = str(error).strip().partition("\n")[0]
-        raise PrecedentError(
-            f"could not download {size.repository} ({cause}): try again, or give setup a folder that holds "
-            f"its {CHECKPOINT} and {TOKENIZER}"
-        ) from error
-    return Path(paths[0]).parent
+        stamp = name_for(_FORMAT, size.digest, size.layers, checksum(adapter), checksum(size.ranges))
+    except OSError as error:
+        raise InputError(f"{adapter} cannot be read as an adapter: {error.strerror}") from error
+    return home() / "encoders" / f"{size.name}-{stamp}"
 
 
-def install(size: str = "large", folder: Path | None = None) -> None:
-    """Convert the model in `folder`, or else the downloaded one, and replace any earlier conversion.
+def installed(size: str = "large", adapter: Path | None = None) -> bool:
+    """Whether a model and its conversion with `adapter` (by default the reader's) pass their checksums."""
+    chosen = size_named(size)
+    return not damaged_files(converted_folder(chosen, adapter or chosen.adapter)) and has_pretrained(chosen)
 
-    A run that fails or is interrupted while converting changes nothing. The caller keeps two runs apart.
+
+def install(size: str = "large", folder: Path | None = None, adapter: Path | None = None) -> None:
+    """Keep the model in `folder`, or else a downloaded one, and convert it with `adapter`.
+
+    Only what is missing or damaged is made. A run that fails or is interrupted leaves nothing half done.
     """
     chosen = size_named(size)
-    source = download(chosen) if folder is None else Path(folder)
-    for name in (CHECKPOINT, TOKENIZER):
-        if not (source / name).is_file():
-            raise InputError(f"{source} has no {name}: give a folder with the files of {chosen.repository}")
+    adapter = adapter or chosen.adapter
+    with _alone() as scratch:
+        if not has_pretrained(chosen):
+            install_pretrained(chosen, folder, scratch)
+        if damaged_files(converted_folder(chosen, adapter)):
+            _convert(chosen, adapter, scratch)
 
+
+def ready_folder(size: Size, adapter: Path) -> Path:
+    """The conversion with an adapter, made now, without the network, if this is its first use."""
+    folder = converted_folder(size, adapter)
+    if damaged_files(folder, quick=True):
+        pretrained(size)
+        try:
+            with _alone() as scratch:
+                if damaged_files(folder, quick=True):
+                    _convert(size, adapter, scratch)
+        except OSError as error:
+            raise PrecedentError(
+                f"could not convert {adapter} into {folder.parent} ({error.strerror or error}): it needs "
+                "500 MB and leave to write there, once"
+            ) from error
+    with suppress(OSError):
+        os.utime(folder)
+    return folder
+
+
+@contextmanager
+def _alone() -> Iterator[Path]:
+    """Wait for any other process that is converting, and give an empty scratch folder."""
+    scratch = home() / "encoders" / "partial"
+    scratch.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(scratch.with_name("lock")):
+        shutil.rmtree(scratch, ignore_errors=True)
+        scratch.mkdir()
+        try:
+            yield scratch
+        finally:
+            shutil.rmtree(scratch, ignore_errors=True)
+
+
+def _convert(size: Size, adapter: Path, scratch: Path) -> None:
     from resolver.reader.conversion import convert
+    from resolver.weights import DATA
 
-    _check_tokenizer(source / TOKENIZER, chosen)
-    print(f"Converting {chosen.repository} to 8-bit integers ...", file=sys.stderr)
-    target = converted_folder(chosen)
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix="partial-", dir=target.parent) as scratch:
-        fresh = Path(scratch, "fresh")
-        fresh.mkdir()
-        shutil.copyfile(source / TOKENIZER, fresh / TOKENIZER)
-        convert(source / CHECKPOINT, chosen, fresh)
-        for earlier in [path for path in target.parent.iterdir() if _OURS.fullmatch(path.name)]:
-            if not earlier.samefile(scratch):
-                earlier.rename(Path(scratch, earlier.name))
-        fresh.rename(target)
+    source, target = pretrained(size), converted_folder(size, adapter)
+    if not has_pretrained(size):
+        raise PrecedentError(f"{source} is damaged: run `precedent setup --reader {size.name}`")
+
+    def write(draft: Path) -> dict[str, str]:
+        convert(source / CHECKPOINT, size, adapter, draft)
+        shutil.copyfile(source / TOKENIZER, draft / TOKENIZER)
+        return {"adapter": checksum(adapter)}
+
+    print(f"Converting {size.repository} with {adapter.name} to 8-bit integers, once ...", file=sys.stderr)
+    seal(target, scratch, write)
+    _evict(target.parent, {checksum(file) for file in DATA.glob("*.safetensors")})
 
 
-def _check_tokenizer(file: Path, size: Size) -> None:
-    from resolver.reader.prompts import Prompter
+def _evict(parent: Path, shipped: set[str]) -> None:
+    """Delete all but the conversions of the shipped adapters and the `KEPT` others last used."""
+    others = []
+    for folder in (path.parent for path in parent.glob(f"*-*/{SEAL}")):
+        with suppress(ValueError):
+            if facts_of(folder).get("adapter") not in shipped:
+                others.append(folder)
+    for folder in sorted(others, key=lambda path: path.stat().st_mtime, reverse=True)[KEPT:]:
+        shutil.rmtree(folder, ignore_errors=True)
 
-    if Prompter(file).encode(" She thanked him.")[0] != [264, 9079, 123, 4]:
-        raise InputError(f"{file} is not the tokenizer of {size.repository}")
+
+download = pretrained

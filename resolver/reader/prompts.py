@@ -4,19 +4,14 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import NamedTuple
 
-from tokenizers import Tokenizer
-
-from indexing.errors import InputError
 from resolver.reader.text import Offsets, excerpt, plain, tidy
-from resolver.reader.words import is_possessive, key_words, needs_article
+from resolver.reader.tokens import END, MASK, START, WINDOW, Tokeniser
+from resolver.reader.words import key_words, needs_article
 from resolver.results import Question
+from resolver.syntax.possessives import is_possessive
 
-START, END, MASK = 0, 2, 50264
-WINDOW = 384
-_PIECE = re.compile(r".{1,10000}[^ ]{0,10000}")  # the tokenizer needs much memory for a long string
 _FARTHEST = 20_000
 _REACHES = (2000, 1200, 800, 560, 400, 280, 200, 140, 100, 60)
 
@@ -43,25 +38,8 @@ class Prompt:
     others: tuple[Word, ...]
 
 
-class Prompter:
-    """Tokenises texts and questions. Special tokens written in a text stay ordinary text."""
-
-    def __init__(self, tokenizer_file: Path) -> None:
-        try:
-            self._tokenizer = Tokenizer.from_file(str(tokenizer_file))
-        except Exception as error:  # the library raises nothing narrower
-            raise InputError(f"{tokenizer_file} is not a tokenizer: {error}") from error
-        self._tokenizer.encode_special_tokens = True
-
-    def encode(self, text: str) -> tuple[list[int], list[int]]:
-        """The tokens of a tidy text, and the offset at which each ends."""
-        tokens: list[int] = []
-        ends: list[int] = []
-        for piece in _PIECE.finditer(text):
-            encoding = self._tokenizer.encode(piece[0], add_special_tokens=False)
-            tokens += encoding.ids
-            ends += [piece.start() + end for _, end in encoding.offsets]
-        return tokens, ends
+class Prompter(Tokeniser):
+    """A tokeniser that also reads questions."""
 
     def prompt(self, question: Question) -> Prompt:
         """The prompt for a question, which is the same whatever the order of its candidates."""
@@ -95,7 +73,7 @@ class Prompter:
         if needs_article(phrases, before):
             article = " The" if written.istitle() else " the"
         left, left_ends = self.encode(before + article)
-        clitic, _ = self.encode("'s" if is_possessive(written, after) else "")
+        clitic, _ = self.encode("'s" if is_possessive(written, text[:start], after) else "")
         right, right_ends = self.encode(after)
         ends = [0, *(min(offset, start) for offset in left_ends), *[end] * (1 + len(clitic))]
         ends += [end + offset for offset in right_ends]

@@ -1,4 +1,4 @@
-"""The two pretrained models that the reader is built on."""
+"""The two pretrained models that the reader and the document model are built on."""
 
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +10,7 @@ HEAD_WIDTH = 64
 
 @dataclass(frozen=True)
 class Size:
-    """A RoBERTa checkpoint. `digest` identifies its weights; its lowest `frozen` layers have no adapter."""
+    """A RoBERTa checkpoint. `digest` identifies its weights."""
 
     name: str
     repository: str
@@ -18,17 +18,22 @@ class Size:
     digest: str
     layers: int
     width: int
-    frozen: int
 
     @property
     def adapter(self) -> Path:
-        """The trained adapter that ships with the package."""
-        return Path(__file__).parents[1] / "data" / f"reader-{self.name}.safetensors"
+        """The reader's adapter that ships with the package."""
+        return _shipped(f"reader-{self.name}.safetensors")
 
     @property
     def ranges(self) -> Path:
         """The usual centre and spread of the activations, which quantisation needs."""
-        return self.adapter.with_stem(f"reader-{self.name}-ranges")
+        return _shipped(f"ranges-{self.name}.safetensors")
+
+
+def _shipped(name: str) -> Path:
+    from resolver.weights import shipped  # It imports numpy, which `--help` does without.
+
+    return shipped(name)
 
 
 SIZES = {
@@ -39,7 +44,6 @@ SIZES = {
         "2eb77805491c44b8",
         24,
         1024,
-        12,
     ),
     "base": Size(
         "base",
@@ -48,7 +52,6 @@ SIZES = {
         "478f90052a6132f5",
         12,
         768,
-        4,
     ),
 }
 

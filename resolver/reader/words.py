@@ -13,27 +13,11 @@ def _set(words: str) -> frozenset[str]:
 
 
 DETERMINERS = _set("the a an this that these those my your his her its our their")
-_POSSESSIVES = _set("his hers its their theirs my mine our ours your yours")
 _AFTER_HEAD = _set(
     """about above across after against along among around as at before behind below beneath beside between
     by during for from in inside into near of off on onto outside over through to toward towards under until
     upon with within without who whom whose which that where when named called"""
 )
-_AFTER_OBJECT = (DETERMINERS | _AFTER_HEAD) | _set(
-    """and or but nor so because since while though although if unless whether than how what why up down out
-    away again too there here now then today yesterday tomorrow anymore alone some any no not something
-    anything nothing everything i you he she it we they him them is was are were has had have would could
-    should did does be do go get feel know"""
-)
-
-
-def is_possessive(pronoun: str, following: str) -> bool:
-    """Whether a name in the pronoun's place needs "'s". "her" does before what can start a noun phrase."""
-    pronoun = pronoun.strip().lower()
-    if pronoun != "her":
-        return pronoun in _POSSESSIVES
-    word = re.match(r' "?([\w-]+)', following)
-    return word is not None and word[1].lower() not in _AFTER_OBJECT
 
 
 def needs_article(phrases: Sequence[str], preceding: str) -> bool:

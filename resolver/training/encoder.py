@@ -9,7 +9,7 @@ from safetensors.torch import save
 from torch import Tensor
 from torch.nn import functional
 
-from resolver.reader.checkpoint import MAPS, map_names, read_checkpoint
+from resolver.reader.checkpoint import MAPS, PretrainedWeights, map_names
 from resolver.reader.sizes import HEAD_WIDTH, Size
 
 _ADAPTER_SCALE = 2.0
@@ -66,7 +66,7 @@ class Encoder:
             name: torch.as_tensor(tensor).to(
                 self.device, self.precision if name.rpartition(".")[0] in maps else torch.float32
             )
-            for name, tensor in read_checkpoint(checkpoint, size)
+            for name, tensor in PretrainedWeights(checkpoint, size).items()
         }
         self.adapter: dict[str, Tensor] = {}
         generator = torch.Generator().manual_seed(seed)

@@ -10,7 +10,7 @@ from safetensors.torch import load_file
 from torch import Tensor
 
 from resolver.evaluation.items import Item
-from resolver.reader.files import CHECKPOINT, TOKENIZER
+from resolver.reader.pretrained import CHECKPOINT, TOKENIZER
 from resolver.reader.prompts import Prompter
 from resolver.reader.sizes import Size
 from resolver.training.encoder import Encoder, save_tensors

@@ -6,7 +6,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from resolver.reader.head import OTHER_WORD_PRIOR, POINTER_SCALE, POINTER_WIDTH
+from resolver.reader.head import OTHER_WORD_PRIOR, POINTER_SCALE, pointer_shapes
 from resolver.reader.prompts import Prompt
 from resolver.training.encoder import Encoder
 
@@ -15,14 +15,8 @@ class QuestionModel:
     """Scores prompts. With a new adapter and no `start`, it is the plain language model."""
 
     def __init__(self, encoder: Encoder, start: Mapping[str, Tensor] | None = None, seed: int = 0) -> None:
-        width = encoder.size.width
-        keys = torch.randn(POINTER_WIDTH, width, generator=torch.Generator().manual_seed(seed)) * 0.02
-        fresh = {
-            "pointer.query.weight": torch.zeros(POINTER_WIDTH, width),
-            "pointer.query.bias": torch.zeros(POINTER_WIDTH),
-            "pointer.key.weight": torch.cat([keys, torch.zeros(1, width)]),
-            "pointer.key.bias": torch.zeros(POINTER_WIDTH + 1),
-        }
+        fresh = {name: torch.zeros(shape) for name, shape in pointer_shapes(encoder.size.width).items()}
+        fresh["pointer.key.weight"][:-1].normal_(0, 0.02, generator=torch.Generator().manual_seed(seed))
         self.encoder = encoder
         self.pointer = {
             name: (start or fresh)[name].to(encoder.device, torch.float32, copy=True).requires_grad_()

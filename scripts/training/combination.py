@@ -30,7 +30,7 @@ from resolver.syntax.parser import parse_text
 from scripts.training.corpus import DATA
 from scripts.training.document_data import DOCUMENTS, UNKNOWN, documents, gold_entities
 from scripts.training.rankers import described, fit
-from scripts.training.reader_data import held_out, split
+from resolver.training.questions_data import held_out, split
 
 # A regime, each source's opinion, a fixed offset, and which candidates are right.
 Sample = tuple[str, dict[str, np.ndarray], np.ndarray, np.ndarray]

@@ -16,7 +16,7 @@ from resolver.syntax.cases import case_of
 from resolver.syntax.mentions import mentions_in
 from resolver.syntax.parser import parse_text
 from scripts.training.corpus import SHARED
-from scripts.training.reader_data import split
+from resolver.training.questions_data import split
 
 UNKNOWN = -1
 DOCUMENTS = {"ontogum": "ontogum/{}.conllu.gz", "litbank": "litbank/{}.conll.gz"}

@@ -17,7 +17,7 @@ from resolver.methods.mention_ranker import MentionRanker
 from resolver.methods.surface import Surface
 from resolver.syntax.cases import case_of
 from scripts.training.corpus import DATA
-from scripts.training.reader_data import split
+from resolver.training.questions_data import split
 
 RANKERS = {
     "evidence": evidence.GROUPS,
