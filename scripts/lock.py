@@ -1,11 +1,11 @@
 """Write the launcher's lock files from pyproject.toml and locks/conda.txt: `python -m scripts.lock`.
 
-Needs micromamba and uv. Python packages keep their locked versions unless `--upgrade` is passed.
+Needs micromamba and uv. Packages keep their locked versions unless `--upgrade` is passed.
 """
 
+import argparse
 import json
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -26,13 +26,16 @@ def _output(*command: str | Path, stdin: str = "") -> str:
     return subprocess.run(command, input=stdin, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
-def lock_conda() -> list[dict[str, Any]]:
+def lock_conda(upgrade: bool) -> list[dict[str, Any]]:
     """Pin every conda package for Linux on x86-64, and return them."""
     solve = "create --name lock --dry-run --json --platform linux-64 --override-channels -c conda-forge"
-    plan = json.loads(_output("micromamba", *solve.split(), "--file", LOCKS / "conda.txt"))
+    lock = LOCKS / "conda-linux-64.txt"
+    plan = json.loads(
+        _output("micromamba", *solve.split(), "--file", LOCKS / "conda.txt" if upgrade else lock)
+    )
     packages = plan["actions"]["LINK"]
     pins = sorted("{name}={version}={build}\n".format_map(package) for package in packages)
-    (LOCKS / "conda-linux-64.txt").write_text(HEADER + "".join(pins))
+    lock.write_text(HEADER + "".join(pins))
     return packages
 
 
@@ -51,8 +54,13 @@ def lock_python(conda_packages: list[dict[str, Any]], options: list[str]) -> Non
         excludes.write_text("torch\n")
         limits = ["--constraints", str(constraints), "--excludes", str(excludes)]
         _output(*compile_, ROOT / "pyproject.toml", "--all-extras", *limits, "-o", lock, *options)
-    lock.write_text(HEADER + lock.read_text() + _output(*compile_, "--no-deps", "-", stdin=PYSERINI.requirement))
+    lock.write_text(
+        HEADER + lock.read_text() + _output(*compile_, "--no-deps", "-", stdin=PYSERINI.requirement)
+    )
 
 
 if __name__ == "__main__":
-    lock_python(lock_conda(), sys.argv[1:])
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--upgrade", action="store_true", help="take the newest versions, and read conda.txt")
+    upgrade = parser.parse_args().upgrade
+    lock_python(lock_conda(upgrade), ["--upgrade"] if upgrade else [])

@@ -7,8 +7,13 @@ from resolver.cli.main import INTERRUPTED, main
 from resolver.install import marker
 
 
-def _set_up() -> int:
-    """A process of its own gives its memory back, and leaves standard input and output to the command."""
+def ensure_set_up(arguments: list[str]) -> int:
+    """Run `setup` if this command needs it, and return its status.
+
+    A process of its own gives its memory back, and leaves standard input and output to the command.
+    """
+    if arguments[:1] in (["setup"], ["doctor"]) or marker.is_current():
+        return 0
     command = [sys.executable, "-P", "-m", "resolver", "setup", "--reader", marker.last_reader()]
     try:
         return subprocess.run(command, stdin=subprocess.DEVNULL, stdout=sys.stderr, check=False).returncode
@@ -17,5 +22,4 @@ def _set_up() -> int:
 
 
 if __name__ == "__main__":
-    ready = marker.is_current() or sys.argv[1:2] in (["setup"], ["doctor"])
-    sys.exit((0 if ready else _set_up()) or main())
+    sys.exit(ensure_set_up(sys.argv[1:]) or main())

@@ -1,14 +1,20 @@
+import os
 import shutil
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 
-from indexing.errors import InputError, PrecedentError
+from indexing.errors import PrecedentError
+from resolver.cli import first_use
+from resolver.examples import neighbours
 from resolver.home import starter_index
-from resolver.install import packages, parts, setup_marker, starter
+from resolver.install import marker, parts, starter
 from resolver.syntax import wordnet
+from resolver.weights import load_arrays
+from tests.conftest import ROOT
 
 EXAMPLES = [("the cook thanked the maids because they stayed", "wordnet/thank.v.01"), ("a red barn", "u")]
 
@@ -23,7 +29,10 @@ def ignore(message):
     pass
 
 
-def test_a_second_setup_installs_nothing(precedent):
+def test_a_second_setup_installs_nothing(precedent, scratch_home, empty_home):
+    empty_home.mkdir()
+    for path in filter(os.path.isdir, scratch_home.iterdir()):
+        (empty_home / path.name).symlink_to(path)
     status, out, err = precedent("setup")
     assert (status, out) == (0, "") and "installing" not in err and "ready" in err
 
@@ -32,15 +41,20 @@ def test_an_interrupted_setup_resumes_and_two_at_once_install_each_part_once(emp
     done, waiting, faults = [], threading.Event(), [KeyboardInterrupt]
 
     def second():
+        (parts.scratch() / "half a download").touch()
         if faults:
             raise faults.pop()
         assert waiting.wait(30)
         done.append("second")
 
-    two_parts = [
-        parts.Part("first", lambda: "first" in done, lambda: done.append("first")),
-        parts.Part("second", lambda: "second" in done, second),
-    ]
+    def part(name, install):
+        def check():
+            if name not in done:
+                raise PrecedentError(name)
+
+        return parts.Part(name, check, install)
+
+    two_parts = [part("first", lambda: done.append("first")), part("second", second)]
     monkeypatch.setattr(parts, "parts", lambda *_: two_parts)
 
     def run(_=None):
@@ -48,44 +62,73 @@ def test_an_interrupted_setup_resumes_and_two_at_once_install_each_part_once(emp
 
     with pytest.raises(KeyboardInterrupt):
         run()
-    assert not setup_marker().exists()
+    assert not marker.is_current()
     with ThreadPoolExecutor(2) as pool:
         list(pool.map(run, range(2)))
-    assert done == ["first", "second"] and setup_marker().exists()
+    assert done == ["first", "second"] and marker.is_current()
+    assert not (empty_home / "scratch").exists()
+
+
+@pytest.mark.parametrize(
+    ("folders", "reader"),
+    [(["reader-base", "reader-large"], "large"), (["reader-base"], "base"), ([], "none"), (None, "large")],
+)
+def test_the_launcher_upgrades_a_home_of_release_0_1_once_and_keeps_its_reader(
+    empty_home, monkeypatch, folders, reader
+):
+    empty_home.mkdir()
+    if folders is not None:
+        (empty_home / "setup.done").touch()
+        for name in folders:
+            (empty_home / name).mkdir()
+    chosen = []
+
+    def set_up(command, **_):
+        chosen.append(command[-1])
+        marker.record(command[-1])
+        return subprocess.CompletedProcess(command, 0)
+
+    monkeypatch.setattr(first_use.subprocess, "run", set_up)
+    command = ["query", "Ada paid Bo because he asked."]
+    assert first_use.ensure_set_up(["doctor"]) == 0 and chosen == []
+    assert first_use.ensure_set_up(command) == first_use.ensure_set_up(command) == 0 and chosen == [reader]
+    monkeypatch.setattr(marker, "_stamp", lambda: "the next version")
+    assert first_use.ensure_set_up(command) == 0 and chosen == [reader, reader]
 
 
 def test_a_damaged_starter_index_is_built_again(empty_home, scratch_home, monkeypatch):
     empty_home.mkdir()
-    for path in scratch_home.glob("lexicon*"):
-        (empty_home / path.name).symlink_to(path)
+    for path in scratch_home.iterdir():
+        if path.name != "starter-index":
+            (empty_home / path.name).symlink_to(path)
     monkeypatch.setattr(wordnet, "usage_examples", lambda: EXAMPLES)
     starter.install(ignore)
-    assert starter.installed()
+    starter.check()
     shutil.rmtree(starter_index() / "derived")
-    assert not starter.installed()
+    with pytest.raises(PrecedentError, match=r"derived.*: run `precedent setup`$"):
+        starter.check()
     starter.install(ignore)
-    assert starter.installed()
+    starter.check()
 
 
-def test_spacys_model_is_copied_from_its_package_folder(empty_home, tmp_path):
-    import en_core_web_sm
-
-    with pytest.raises(InputError, match="not a folder that holds"):
-        packages.install_spacy_model(tmp_path)
-    (empty_home / "spacy-model.partial").mkdir(parents=True)
-    packages.install_spacy_model(Path(en_core_web_sm.__file__).parent)
-    assert [path.name for path in empty_home.iterdir()] == ["spacy-model"]
-    assert (empty_home / "spacy-model/parser/model").is_file()
-
-
-def test_a_failed_install_names_the_option_for_a_local_copy(tmp_path, monkeypatch):
-    monkeypatch.setattr(packages, "PYSERINI", "pyserini==0.0.0")
-    with pytest.raises(PrecedentError, match="--pyserini PATH"):
-        packages.install_pyserini(tmp_path)
+def test_faiss_found_the_nearest_vectors_and_is_not_loaded_to_answer():
+    rows = load_arrays("vectors")["vectors"].astype(int)
+    for number in range(0, len(rows), 997):
+        order = (-(rows[: neighbours.COMMON_WORDS] @ rows[number])).argsort(kind="stable")
+        assert neighbours.neighbours()[number].tolist() == order[: neighbours.CANDIDATES].tolist()
+    code = (
+        "import sys, resolver.examples.vectors as v; print(len(v.nearest('thank', 'v')), 'faiss' in sys.modules)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "12 False\n"
 
 
 def test_a_missing_local_copy_is_bad_usage(precedent):
     assert "nowhere: no such file" in precedent("setup", "--wordnet", "nowhere").refusal()
+
+
+def test_a_home_that_cannot_be_written_is_named(precedent, empty_home):
+    empty_home.touch()
+    assert "point PRECEDENT_HOME at another folder" in precedent("setup").refusal(1)
 
 
 def test_doctor_passes_after_setup(precedent):
@@ -94,7 +137,10 @@ def test_doctor_passes_after_setup(precedent):
     assert "Lucene 9" in findings["Java"]["detail"] and "-> Zoe" in findings["trial"]["detail"]
 
 
-def test_doctor_says_what_to_do_about_each_fault(precedent_process, empty_home):
+def test_doctor_says_what_to_do_about_each_fault(precedent_process, empty_home, scratch_home):
+    empty_home.mkdir()
+    if (scratch_home / "pyserini").exists():
+        (empty_home / "pyserini").symlink_to(scratch_home / "pyserini")
     status, out, _ = precedent_process("doctor", "--index", empty_home, env={"JAVA_HOME": str(empty_home)})
     faults = {line[7:21].strip(): line for line in out.splitlines() if line.startswith("FAULT")}
     assert status == 1
