@@ -87,7 +87,9 @@ def test_damaged_shipped_weights_are_named(tmp_path, monkeypatch, harm):
     monkeypatch.setattr(weights, "shipped", weights.shipped.__wrapped__)
     HARMS[harm](tmp_path / "vectors.npz")
     for read in (part_named("weights").check, lambda: weights.load_arrays.__wrapped__("vectors")):
-        with pytest.raises(PrecedentError, match=r"vectors\.npz is missing or damaged: install Precedent again"):
+        with pytest.raises(
+            PrecedentError, match=r"vectors\.npz is missing or damaged: install Precedent again"
+        ):
             read()
 
 

@@ -117,7 +117,8 @@ def test_faiss_found_the_nearest_vectors_and_is_not_loaded_to_answer():
         order = (-(rows[: neighbours.COMMON_WORDS] @ rows[number])).argsort(kind="stable")
         assert neighbours.neighbours()[number].tolist() == order[: neighbours.CANDIDATES].tolist()
     code = (
-        "import sys, resolver.examples.vectors as v; print(len(v.nearest('thank', 'v')), 'faiss' in sys.modules)"
+        "import sys; from resolver.examples.vectors import nearest;"
+        "print(len(nearest('thank', 'v')), 'faiss' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "12 False\n"
 
