@@ -45,7 +45,9 @@ def _index(path: Path) -> str:
 def _trial(index: Path, reader: str | None) -> str:
     method = "hybrid" if reader else "evidence"
     resolver = Resolver(method, index, reader=reader or "large")
-    answer = resolver.resolve_pronoun("Mia thanked Zoe because she helped.", "she", ["Mia", "Zoe"])
+    text = "Mia thanked Zoe because she helped."
+    resolver.resolve(text)  # A whole text needs other models than a question does.
+    answer = resolver.resolve_pronoun(text, "she", ["Mia", "Zoe"])
     return f"{method} answers: {answer}"
 
 

@@ -15,7 +15,7 @@ from indexing.errors import InputError
 from indexing.home import install_folder, require_intact, scratch
 from indexing.sealed import SEAL
 from resolver.install.archives import Archive, extract
-from resolver.syntax import parser
+from resolver.syntax import pipeline
 
 PYSERINI = Archive(
     "pyserini 1.6.0",
@@ -23,10 +23,10 @@ PYSERINI = Archive(
     "e34761d700b33613c26bc61113effc6d65598dee6ada28a33214f79350f833f4",
     "--pyserini",
 )
-_RELEASE = f"{parser.MODEL}-3.8.0"
+_RELEASE = f"{pipeline.MODEL}-3.8.0"
 SPACY_MODEL = Archive(
     f"spaCy's {_RELEASE}",
-    f"{parser.MODEL} @ https://github.com/explosion/spacy-models/releases/download/"
+    f"{pipeline.MODEL} @ https://github.com/explosion/spacy-models/releases/download/"
     f"{_RELEASE}/{_RELEASE}-py3-none-any.whl",
     "1932429db727d4bff3deed6b34cfc05df17794f4a52eeb26cf8928f7c1a0fb85",
     "--spacy-model",
@@ -59,8 +59,8 @@ def install_pyserini(source: Path | None) -> None:
 
 def check_spacy_model() -> None:
     """Raise an error unless the model is in the environment, or whole in the home."""
-    if not find_spec(parser.MODEL):
-        require_intact(parser.folder(), quick=False)
+    if not find_spec(pipeline.MODEL):
+        require_intact(pipeline.folder(), quick=False)
 
 
 def _find_model(source: Path) -> Path:
@@ -69,16 +69,16 @@ def _find_model(source: Path) -> Path:
         for config in sorted(source.glob(pattern)):
             try:
                 meta = json.loads(config.with_name("meta.json").read_bytes())
-                if f"{meta['lang']}_{meta['name']}" == parser.MODEL:
+                if f"{meta['lang']}_{meta['name']}" == pipeline.MODEL:
                     return config.parent
             except (OSError, ValueError, LookupError, TypeError):
                 continue
-    raise InputError(f"{source} is not a folder that holds spaCy's model {parser.MODEL}")
+    raise InputError(f"{source} is not a folder that holds spaCy's model {pipeline.MODEL}")
 
 
 def install_spacy_model(source: Path | None) -> None:
     """Copy spaCy's model from a folder or its wheel, or from the release that `spacy download` would use."""
-    target = parser.folder()
+    target = pipeline.folder()
     if source is None and target.is_dir() and not (target / SEAL).exists():
         source = target  # Release 0.1 put a user's local copy here, without checksums.
     with ExitStack() as stack:

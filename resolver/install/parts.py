@@ -18,17 +18,22 @@ from resolver import weights
 from resolver.examples import neighbours
 from resolver.install import java_classes, marker, packages, starter, wordnet_files
 from resolver.reader import files as reader_files
+from resolver.reader.pretrained import pretrained_folder
+from resolver.reader.sizes import SIZES
 from resolver.syntax import lexicon, wordnet
+
+DOCUMENT_ADAPTER = "documents.safetensors"
 
 Progress = Callable[[str], None]
 
 
 @dataclass(frozen=True)
 class Choices:
-    """The reader's size, if one is wanted, and local copies to use in place of downloads."""
+    """The reader's size, if the language models are wanted, and local copies to use in place of downloads."""
 
     reader: str | None = "large"
     reader_model: Path | None = None
+    document_model: Path | None = None
     spacy_model: Path | None = None
     wordnet: Path | None = None
     pyserini: Path | None = None
@@ -66,14 +71,27 @@ def _check_weights() -> None:
         weights.shipped(name)
 
 
-def _check_reader(size: str) -> None:
-    if not reader_files.installed(size):
-        raise PrecedentError("missing or out of date: run `precedent setup`")
+def _encoder(name: str, size: str, adapter: Callable[[], Path], local_copy: Path | None) -> Part:
+    """A published model, and its conversion with an adapter."""
+
+    def check() -> None:
+        require_intact(pretrained_folder(SIZES[size]), quick=False)
+        require_intact(reader_files.converted_folder(SIZES[size], adapter()), quick=False)
+
+    return Part(name, check, lambda: reader_files.install(size, local_copy, adapter()))
+
+
+def _encoders(choices: Choices) -> Iterator[Part]:
+    if size := choices.reader:
+        yield _encoder(f"{size} reader", size, lambda: SIZES[size].adapter, choices.reader_model)
+        if (weights.DATA / DOCUMENT_ADAPTER).exists():
+            adapter = partial(weights.shipped, DOCUMENT_ADAPTER)
+            yield _encoder("document model", "base", adapter, choices.document_model)
 
 
 def parts(choices: Choices, progress: Progress = lambda message: None) -> list[Part]:
     """The parts, each after those that it needs."""
-    found = [
+    return [
         Part("weights", _check_weights),
         Part("pyserini", packages.check_pyserini, partial(packages.install_pyserini, choices.pyserini)),
         Part("Java", java_versions),
@@ -87,11 +105,8 @@ def parts(choices: Choices, progress: Progress = lambda message: None) -> list[P
         _sealed("neighbours", neighbours.folder, neighbours.install),
         Part("starter index", starter.check, partial(starter.install, progress)),
         Part("Java classes", java_classes.check, java_classes.install, optional=True),
+        *_encoders(choices),
     ]
-    if size := choices.reader:
-        install = partial(reader_files.install, size, choices.reader_model)
-        found.append(Part(f"{size} reader", partial(_check_reader, size), install))
-    return found
 
 
 @contextmanager

@@ -13,18 +13,19 @@ CHECKPOINT = "model.safetensors"
 TOKENIZER = "tokenizer.json"
 
 
-def _folder(size: Size) -> Path:
+def pretrained_folder(size: Size) -> Path:
+    """Where the published model is kept."""
     return home() / "pretrained" / f"{size.name}-{size.digest}"
 
 
 def has_pretrained(size: Size) -> bool:
     """Whether the model is there, with the right checksums."""
-    return not damaged_files(_folder(size))
+    return not damaged_files(pretrained_folder(size))
 
 
 def pretrained(size: Size) -> Path:
     """The folder with the model's `CHECKPOINT` and `TOKENIZER`. This never uses the network."""
-    folder = _folder(size)
+    folder = pretrained_folder(size)
     if not folder.is_dir():
         raise not_installed(size)
     require_intact(folder)
@@ -53,8 +54,8 @@ def install_pretrained(size: Size, source: Path | None, scratch: Path) -> None:
                     shutil.copyfile(source / name, draft / name)
             return {}
 
-        _folder(size).parent.mkdir(exist_ok=True)
-        seal(_folder(size), scratch, write)
+        pretrained_folder(size).parent.mkdir(exist_ok=True)
+        seal(pretrained_folder(size), scratch, write)
     finally:
         shutil.rmtree(downloads() / size.name, ignore_errors=True)
 

@@ -16,7 +16,7 @@ from indexing.errors import InputError, PrecedentError
 from indexing.home import require_intact
 from resolver.install import packages, wordnet_files
 from resolver.install.archives import Archive
-from resolver.syntax import parser, wordnet
+from resolver.syntax import pipeline, wordnet
 from tests.conftest import ROOT
 
 
@@ -76,7 +76,7 @@ def test_pyserini_in_the_home_searches_and_leaves_a_users_own_alone(tmp_path, sc
 @pytest.fixture
 def model(scratch_home):
     """The folder of the installed model, or of its package."""
-    spec = find_spec(parser.MODEL)
+    spec = find_spec(pipeline.MODEL)
     return Path(spec.origin).parent if spec else scratch_home / "spacy-model"
 
 
@@ -84,10 +84,10 @@ def test_spacys_model_is_copied_from_a_folder(model, tmp_path):
     with pytest.raises(InputError, match="not a folder that holds"):
         packages.install_spacy_model(tmp_path)
     packages.install_spacy_model(model)
-    assert (require_intact(parser.folder()) / "parser/model").is_file()
-    (parser.folder() / "seal.json").unlink()  # As release 0.1 left it.
+    assert (require_intact(pipeline.folder()) / "parser/model").is_file()
+    (pipeline.folder() / "seal.json").unlink()  # As release 0.1 left it.
     packages.install_spacy_model(None)
-    assert (require_intact(parser.folder()) / "parser/model").is_file()
+    assert (require_intact(pipeline.folder()) / "parser/model").is_file()
 
 
 def test_spacys_wheel_is_unpacked_and_not_installed(tmp_path, monkeypatch):
@@ -104,7 +104,7 @@ def test_spacys_wheel_is_unpacked_and_not_installed(tmp_path, monkeypatch):
     stand_in = Archive("the model", f"en_core_web_sm @ {path.as_uri()}", sha256, "--spacy-model")
     monkeypatch.setattr(packages, "SPACY_MODEL", stand_in)
     packages.install_spacy_model(None)
-    assert (require_intact(parser.folder()) / "config.cfg").read_text() == "[nlp]"
+    assert (require_intact(pipeline.folder()) / "config.cfg").read_text() == "[nlp]"
 
 
 def test_pyserinis_hash_is_the_locked_one():

@@ -13,6 +13,8 @@ from resolver import weights
 from resolver.examples import neighbours
 from resolver.install import doctor, java_classes
 from resolver.install.parts import Choices, parts
+from resolver.reader.files import UNQUANTISED, converted_folder
+from resolver.reader.sizes import SIZES
 from resolver.syntax import lexicon, wordnet
 from scripts.checksums import current_checksums
 from tests.conftest import ROOT
@@ -43,6 +45,12 @@ def test_a_part_names_its_damaged_file(name, harm):
     HARMS[harm](path := FILES[name]())
     with pytest.raises(PrecedentError, match=f"{path} is missing or damaged: run `precedent setup`"):
         part_named(name).check()
+
+
+def test_partly_zeroed_weights_of_a_converted_model_are_named():
+    HARMS["partly zeroed"](path := converted_folder(SIZES["large"], SIZES["large"].adapter) / UNQUANTISED)
+    with pytest.raises(PrecedentError, match=f"{path} is missing or damaged: run `precedent setup`"):
+        part_named("large reader").check()
 
 
 def test_a_truncated_lexicon_stops_an_answer(precedent_process):

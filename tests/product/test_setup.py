@@ -118,9 +118,9 @@ def test_faiss_found_the_nearest_vectors_and_is_not_loaded_to_answer():
         assert neighbours.neighbours()[number].tolist() == order[: neighbours.CANDIDATES].tolist()
     code = (
         "import sys; from resolver.examples.vectors import nearest;"
-        "print(len(nearest('thank', 'v')), 'faiss' in sys.modules)"
+        "print('appreciate' in nearest('thank', 'v'), 'faiss' in sys.modules)"
     )
-    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "12 False\n"
+    assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True) == "True False\n"
 
 
 def test_a_missing_local_copy_is_bad_usage(precedent):
