@@ -1,7 +1,7 @@
 """The one class behind the command line, the Python API and the spaCy component."""
 
 import threading
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from importlib import import_module
@@ -13,7 +13,7 @@ from indexing.errors import InputError
 from resolver.home import default_index, starter_index
 from resolver.methods import DECODINGS, METHODS
 from resolver.output.options import REPLACE_CONFIDENCE, UNITS, Rewriting
-from resolver.output.spans import check_speakers, checked_chunks
+from resolver.output.spans import checked_chunks, checked_speakers
 from resolver.results import Pronoun, Question, Resolution, Text
 from resolver.syntax.questions import Place, check_text, locate_pronoun, make_question
 
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
     from resolver.syntax.parse import Parse
 
 Speakers = Sequence[tuple[int, int, str]]
+Chunks = Sequence[Sequence[int]]
 # The parser, the lexicon and their caches are shared by every resolver of a process.
 _LOCK = threading.RLock()
 
@@ -152,15 +153,19 @@ class Resolver:
         pronouns = quote_document(resolution.pronouns, discourse, self._method.corpus)
         return replace(resolution, pronouns=tuple(pronouns))
 
-    def resolve(self, text: str, speakers: Speakers = (), chunks: Sequence[Sequence[int]] = ()) -> Resolution:
+    def resolve(self, text: str, speakers: Speakers = (), chunks: Chunks = ()) -> Resolution:
         """Find and resolve every pronoun of a text.
 
         `speakers` are `(start, end, name)`. Each of `chunks`, `(start, end)`, comes back resolved by itself.
         """
-        check_speakers(check_text(text), speakers)
-        places = checked_chunks(text, chunks)
+        return self._resolve_text(text, speakers, chunks, partial(_parse, text))
+
+    def _resolve_text(
+        self, text: str, speakers: Speakers, chunks: Chunks, parse: "Callable[[Speakers], Parse]"
+    ) -> Resolution:
+        turns, places = checked_speakers(check_text(text), speakers), checked_chunks(text, chunks)
         with _LOCK:
-            return self._resolve(_parse(text, speakers), chunks=places)
+            return self._resolve(parse(turns), chunks=places)
 
     def resolve_item(self, item: str | Text | Question) -> Resolution:
         """Resolve whatever `resolve_many` takes."""
@@ -234,16 +239,13 @@ class Resolver:
             case = case_of(question)
             return resolution_of_question(case, self._answer(case), self._rewriting)
 
-    def resolve_doc(self, doc: "Doc") -> Resolution:
-        """Resolve a spaCy document that has tags, lemmas and a dependency parse, without parsing it again."""
-        from resolver.syntax.parse import Parse
+    def resolve_doc(self, doc: "Doc", speakers: Speakers = (), chunks: Chunks = ()) -> Resolution:
+        """Resolve a spaCy document from its own analysis, unless that took markup for words."""
+        from resolver.syntax.parser import parse_doc
 
-        if len(doc) and not all(map(doc.has_annotation, ("TAG", "DEP", "LEMMA"))):
-            raise InputError(
-                "the document needs tags, lemmas and a parse: add the component after those that make them"
-            )
-        with _LOCK:
-            return self._resolve(Parse.of_docs(check_text(doc.text), [(0, doc)]))
+        if len(doc) and not is_analysed(doc):
+            raise InputError("the document needs tags, lemmas and a parse; or give its text to `resolve`")
+        return self._resolve_text(doc.text, speakers, chunks, partial(parse_doc, doc))
 
     def resolve_tokens(
         self,
@@ -284,6 +286,11 @@ class Resolver:
         with _LOCK:
             discourse = discourse_of(reading := self._read(_parse(text)))
             return list(utterances(reading, list(map(Phraser(discourse).name, discourse.groups))))
+
+
+def is_analysed(doc: "Doc") -> bool:
+    """Whether a spaCy document has what `Resolver.resolve_doc` reads."""
+    return all(map(doc.has_annotation, ("TAG", "DEP", "LEMMA")))
 
 
 def _parse(text: str, speakers: Speakers = ()) -> "Parse":

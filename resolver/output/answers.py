@@ -15,6 +15,7 @@ from resolver.syntax.cases import Case
 from resolver.syntax.mentions import named_span
 from resolver.syntax.parse import Parse
 from resolver.syntax.voices import voices_of
+from resolver.syntax.words import PRONOUNS
 
 if TYPE_CHECKING:
     from resolver.discourse.verdicts import Verdict
@@ -62,7 +63,8 @@ def _rewritten(
     text, rewriter = discourse.parse.text, Rewriter(discourse, rewriting, phraser)
     replacements = rewriter.replacements()
     selector = Selector(discourse, replacements, phraser.group_of, rewriting.once_per)
-    chosen = selector.select(0, len(text), sorted(start for start, _ in chunks))
+    cuts = sorted(start for start, _ in chunks) if rewriting.once_per == "chunk" else []
+    chosen = selector.select(0, len(text), cuts)
     reasons = {r.number: f"its {rewriting.once_per} has named it" for r in replacements} | rewriter.objections
     traces = {number: {"replaced": False, "left_because": reason} for number, reason in reasons.items()}
     traces |= {replacement.number: {"replaced": True} for replacement in chosen}
@@ -108,6 +110,18 @@ def _in_document(discourse: Discourse, number: int, least: float) -> Pronoun:
     return replace(pronoun, quoted=bool(discourse.voices.quotation[head]))
 
 
+def _halves(discourse: Discourse, number: int, pronoun: Pronoun) -> list[Pronoun]:
+    """ "His or her" is one mention with one answer, which is listed under each of the two words."""
+    parse = discourse.parse
+    pair = parse.either_gender.get(discourse.mentions[number].head, ())
+    halves = [
+        replace(pronoun, **parse.span(token, token + 1)._asdict())
+        for token in pair
+        if parse.lower[token] in PRONOUNS
+    ]
+    return halves or [pronoun]
+
+
 def _existentials(parse: Parse) -> list[Pronoun]:
     link = Link("expletive", (), 1.0, "grammar", reasons=('existential "there" refers to nothing',))
     tokens = [
@@ -129,7 +143,8 @@ def resolution_of(
         pronoun = _in_document(discourse, number, least)
         if pronoun.kind == "abstained":
             abstained.add(number)
-        pronouns.append(replace(pronoun, trace={**pronoun.trace, **traces.get(number, {})}))
+        pronoun = replace(pronoun, trace={**pronoun.trace, **traces.get(number, {})})
+        pronouns += _halves(discourse, number, pronoun)
     pronouns.sort(key=lambda pronoun: pronoun.start)
     clusters, names = [], []
     singletons: list[Span] = []

@@ -14,7 +14,7 @@ _IDIOMS = {
         r"(that|this|so) be (about |not )?[_!]|as _ (be|happen|stand) \.|call [_!] (a day|quit)",
         r"(go for|think of|think about|be at|get over|get to|out of|hang of|sake of|bottom of) ! \.",
         r"when _ come (down )?to|_ (all |just |really )?(depend (\.|on wh\w+|on how)|turn out|boil down)",
-        r"_ do (not|n't) matter|_ be (about |high )?time|_ be (just )?(that|because|as if|up to)",
+        r"_ do (not|n't) matter|_ be (about |high )?time|_ be (just )?(that|because|as if|up to|leave to)",
         r"_ (\w+ ){0,2}take (\w+ ){1,5}(to|for)|(have|put|owe) ! (that|this way|simply|mildly|to \w+sel\w+)",
         r"(love|like|hate|appreciate) ! (when|if|that)|_ (look|seem|sound|feel) (like|as) (i|we|you|they|if)",
     ),

@@ -20,7 +20,7 @@ class Phrase(NamedTuple):
     """Words as they stand inside a sentence. With `fixed_case`, they take no capital at its start.
 
     `heads` are the head tokens of its members. `definite` is false for a kind, such as "dogs", and `general`
-    is as in `Trimmed`. `owned` says that it starts with a possessor's name.
+    is as in `Trimmed`. `owned` says that it starts with a possessor's name. `being` is as in `Mention`.
     """
 
     text: str
@@ -30,6 +30,7 @@ class Phrase(NamedTuple):
     definite: bool = True
     general: bool = False
     owned: bool = False
+    being: str = "person"
 
 
 class Use(NamedTuple):
@@ -152,6 +153,7 @@ class Phraser:
             bool(opening) or is_name or self._parse.tags[first] == "DT",
             trimmed.general,
             bool(opening and opening.owned),
+            mention.being,
         )
 
     def _coordination(self, mention: Mention, use: Use, depth: int) -> Phrase | None:

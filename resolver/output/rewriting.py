@@ -3,14 +3,16 @@
 A wrong rewrite is worse than none, so whatever is in doubt stays as it is.
 """
 
+import re
 from bisect import bisect_right
 from typing import NamedTuple
 
 from resolver.discourse.chains import Discourse
 from resolver.edits import Edit
+from resolver.output.fit import phrase_objection
 from resolver.output.options import Rewriting
 from resolver.output.phrases import Phrase, Phraser, Use
-from resolver.output.places import phrase_objection, place_objection
+from resolver.output.places import place_objection
 from resolver.output.spelling import is_code, opens_sentence
 from resolver.output.verbs import fitted_verbs
 from resolver.syntax.constraints import CLASHES, agreement
@@ -23,13 +25,21 @@ from resolver.syntax.words import DEMONSTRATIVES, THIRD_PERSON
 # Between these chances that "her" is possessive, it stays.
 OBJECT_BELOW, POSSESSIVE_ABOVE = 0.25, 0.8
 _CONTEXT_TOKENS = 6
+_POINTS_BACK = DEMONSTRATIVES | {"the"}
+_DESCRIBES = ("appos", "attr", "oprd", "compound", "nmod")
+_NOT_MODIFIERS = ("det", "case", "punct", "cc", "conj")
+_PLAIN_NAME = re.compile(r"[^\W_](?:[^\W_]|[ .'’-]){0,60}")
 
 
 class Replacement(NamedTuple):
-    """The edits that replace a mention, the mention's own first, and the mentions that give its wording."""
+    """The edits that replace a mention, the mention's own first.
+
+    `names` are the mentions that give its wording. There are none for "I" and "you", which can never be left
+    to follow a name: "Ann lost my keys".
+    """
 
     number: int
-    antecedents: tuple[int, ...]
+    names: tuple[int, ...]
     edits: tuple[Edit, ...]
 
 
@@ -61,6 +71,7 @@ class Rewriter:
                 found.append(outcome)
             elif outcome:
                 self.objections[number] = outcome
+        found = self._without_mixed_persons(found)
         for group in self._discourse.groups if self._options.descriptions else ():
             found += self._of_descriptions(group)
         taken: set[int] = set()
@@ -73,56 +84,56 @@ class Rewriter:
                 kept.append(replacement)
         return kept
 
+    def _without_mixed_persons(self, found: list[Replacement]) -> list[Replacement]:
+        """A sentence's "I" and "my" go together or not at all, or else "Ann has my own car"."""
+        mentions, replaced = self._discourse.mentions, {replacement.number for replacement in found}
+
+        def person(number: int) -> tuple[int, int, str]:
+            head = mentions[number].head
+            return (
+                self._parse.sentence_of[head],
+                self._discourse.voices.quotation[head],
+                mentions[number].family,
+            )
+
+        staying = {person(number) for number in self._discourse.links if number not in replaced}
+        mixed = {r.number for r in found if not r.names and person(r.number) in staying}
+        self.objections |= dict.fromkeys(mixed, "another word for this person in the sentence must stay")
+        return [replacement for replacement in found if replacement.number not in mixed]
+
     def _is_possessive(self, number: int) -> bool | None:
         """None if "her" could be read either way."""
-        parse, pronoun = self._parse, self._discourse.mentions[number]
+        parse, pronoun, group_of = self._parse, self._discourse.mentions[number], self._phraser.group_of
         token, sentence = pronoun.head, parse.sentence(pronoun.head)
         if parse.lower[token] != "her":
             return pronoun.case == "possessive"
-        subject = (
-            subject_of(parse, token - 1)
-            if token > sentence.start and parse.tags[token - 1][0] == "V"
-            else None
-        )
-        other = self._phraser.number_at.get(-1 if subject is None else subject)
-        is_subject = (
-            None if other is None else self._phraser.group_of[other] == self._phraser.group_of[number]
-        )
+        after_verb = token > sentence.start and parse.tags[token - 1][0] == "V"
+        head = subject_of(parse, token - 1) if after_verb else None
+        subject = None if head is None else self._phraser.number_at.get(head)
+        is_subject = None if subject is None else group_of[subject] == group_of[number]
         before = _words(parse, max(sentence.start, token - _CONTEXT_TOKENS), token)
         after = _words(parse, token + 1, min(sentence.stop, token + _CONTEXT_TOKENS))
-        share = possessive_chance(before, after, is_subject)
+        share, as_parsed = possessive_chance(before, after, is_subject), parse.deps[token] == "poss"
         # As an object of her own verb she would be "herself".
-        if is_subject and parse.deps[token] == "poss":
+        if share >= POSSESSIVE_ABOVE or (as_parsed and (is_subject or (share >= 0.5 and not after_verb))):
             return True
-        if share <= OBJECT_BELOW or (share < 0.5 and parse.deps[token] != "poss"):
-            return False
-        return (
-            True
-            if share >= POSSESSIVE_ABOVE or (share >= 0.5 and subject is None and parse.deps[token] == "poss")
-            else None
-        )
+        return False if share <= OBJECT_BELOW or (share < 0.5 and not as_parsed) else None
 
-    def _speaker(self, pronoun: Mention) -> Phrase | None:
-        """The name that a label or the caller gave to whoever says "I"."""
+    def _given_speaker(self, pronoun: Mention) -> Phrase | None:
+        """The name that the caller gave to whoever says "I", if it could not be taken for markup."""
         place = bisect_right(self._turn_starts, pronoun.head) - 1
-        turn = self._parse.turns[place] if place >= 0 else None
-        if (
-            pronoun.family != "i"
-            or not turn
-            or pronoun.head >= turn.end
-            or turn.label >= 0
-            or not turn.speaker.strip()
-        ):
+        if pronoun.family != "i" or place < 0 or self._discourse.voices.quotation[pronoun.head]:
             return None
-        quoted = self._discourse.voices.quotation[pronoun.head]
-        return None if quoted else Phrase(" ".join(turn.speaker.split()), False, fixed_case=True)
+        _, end, name, label = self._parse.turns[place]
+        usable = pronoun.head < end and label < 0 and _PLAIN_NAME.fullmatch(name)
+        return Phrase(name.strip(), False, fixed_case=True) if usable else None
 
     def _of_pronoun(self, number: int) -> Replacement | str:
         """A replacement, or the reason for none; no reason if the pronoun was never in question."""
         parse, options = self._parse, self._options
         pronoun, link = self._discourse.mentions[number], self._discourse.links[number]
         token, speaks = pronoun.head, options.speakers and pronoun.family in ("i", "you")
-        phrase = self._speaker(pronoun) if speaks else None
+        phrase = self._given_speaker(pronoun) if speaks else None
         linked = link.kind == "entity" and link.antecedents and link.confidence >= options.confidence
         if not (phrase or linked) or not (pronoun.family in THIRD_PERSON or speaks):
             return ""
@@ -138,23 +149,21 @@ class Rewriter:
         use = Use(token, possessive, pronoun.family not in ("it", "they"))
         if not (phrase := phrase or self._phraser.phrase(antecedents, use)):
             return "there is no short, clear phrase for it"
-        if phrase.heads and (objection := phrase_objection(parse, pronoun, phrase, possessive)):
+        if objection := phrase_objection(parse, pronoun, phrase, possessive):
             return objection
         to_singular = pronoun.family in ("they", "i", "you") and not phrase.plural
         if (verbs := {} if possessive else fitted_verbs(parse, token, to_singular)) is None:
             return "its verb cannot be made to fit"
-        if possessive:
-            phrase = phrase._replace(text=self._speller.possessive(phrase.text, phrase.plural))
         changed = [Edit(parse.starts[verb], parse.ends[verb], word) for verb, word in verbs.items()]
-        return Replacement(number, antecedents, (self._edit(token, token + 1, phrase), *changed))
+        edits = (self._edit(token, token + 1, phrase, possessive), *changed)
+        return Replacement(number, () if speaks else antecedents, edits)
 
-    def _edit(self, first: int, end: int, phrase: Phrase) -> Edit:
+    def _edit(self, first: int, end: int, phrase: Phrase, possessive: bool) -> Edit:
         """A phrase in the place and the case of some tokens."""
-        parse, text = self._parse, phrase.text
-        opens = (
-            first == parse.sentence(first).start
-            if parse.words[first] == "I"
-            else opens_sentence(parse, first)
+        parse = self._parse
+        text = self._speller.possessive(phrase.text, phrase.plural) if possessive else phrase.text
+        opens = first == parse.sentence(first).start or (
+            parse.words[first] != "I" and opens_sentence(parse, first)
         )
         if self._speller.is_shouted(first) and not any(is_code(word) or "&" in word for word in text.split()):
             text = text.upper()
@@ -167,40 +176,35 @@ class Rewriter:
     def _is_description(self, mention: Mention) -> bool:
         """Whether a mention is like "the company": it points back, and says nothing more."""
         parse, head = self._parse, mention.head
-        said_of = (
-            parse.deps[head] in ("appos", "attr", "oprd", "compound", "nmod")
-            or parse.lower[parse.heads[head]] == "as"
-        )
-        others = [
-            c for c in parse.children[head] if parse.deps[c] not in ("det", "case", "punct", "cc", "conj")
-        ]
-        points_back = parse.lower[head - 1] in {"the", *DEMONSTRATIVES} and mention.first == head - 1
+        if mention.form != "noun" or mention.first != head - 1 or parse.lower[head - 1] not in _POINTS_BACK:
+            return False
+        describes = parse.deps[head] in _DESCRIBES or parse.lower[parse.heads[head]] == "as"
+        modified = any(parse.deps[child] not in _NOT_MODIFIERS for child in parse.children[head])
         quoted = self._discourse.voices.quotation[head] and not self._options.quotations
-        return mention.form == "noun" and points_back and not (said_of or others or quoted)
+        return not (describes or modified or quoted)
+
+    def _of_description(self, number: int, name: int) -> Replacement | None:
+        parse, mention = self._parse, self._discourse.mentions[number]
+        possessive = parse.child(mention.head, "case") == mention.head + 1
+        first, end = mention.first, mention.head + 1 + possessive
+        phrase = self._phraser.phrase((name,), Use(mention.head, possessive, mention.being == "person"))
+        if (
+            not phrase
+            or phrase.plural != mention.plural
+            or phrase_objection(parse, mention, phrase, possessive)
+        ):
+            return None
+        if not parse.is_prose(parse.starts[first], parse.ends[end - 1]):
+            return None
+        return Replacement(number, (name,), (self._edit(first, end, phrase, possessive),))
 
     def _of_descriptions(self, group: list[int]) -> list[Replacement]:
-        parse, mentions = self._parse, self._discourse.mentions
-        found = []
-        name: int | None = None
-        for number in group:
-            mention, head = mentions[number], mentions[number].head
-            # An entity's first mention has no link of its own to doubt.
-            if number != group[0] and self._discourse.confidences[number] < self._options.confidence:
-                continue
-            if mention.form == "name" and name is None:
-                name = number
-            elif name is not None and self._is_description(mention):
-                possessive = parse.child(head, "case") == head + 1
-                phrase = self._phraser.phrase((name,), Use(head, possessive, mention.being == "person"))
-                between = parse.text[parse.ends[head - 1] : parse.starts[head]]
-                whole = between.isspace() and (not possessive or parse.ends[head] == parse.starts[head + 1])
-                if (
-                    phrase
-                    and whole
-                    and phrase.plural == mention.plural
-                    and not phrase_objection(parse, mention, phrase, possessive)
-                ):
-                    text = self._speller.possessive(phrase.text, phrase.plural) if possessive else phrase.text
-                    edit = self._edit(head - 1, head + 1 + possessive, phrase._replace(text=text))
-                    found.append(Replacement(number, (name,), (edit,)))
-        return found
+        """The descriptions that follow an entity's name."""
+        mentions, confidences = self._discourse.mentions, self._discourse.confidences
+        # An entity's first mention has no link of its own to doubt.
+        sure = [n for n in group if n == group[0] or confidences[n] >= self._options.confidence]
+        name = next((number for number in sure if mentions[number].form == "name"), len(mentions))
+        found = (
+            self._of_description(n, name) for n in sure if n > name and self._is_description(mentions[n])
+        )
+        return [replacement for replacement in found if replacement]

@@ -1,6 +1,7 @@
 """Check the spans that a caller gives with a text: its speakers and its chunks."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from numbers import Integral
 from typing import Any
 
@@ -29,13 +30,13 @@ def _spans(text: str, entries: object, what: str, fields: Sequence[str]) -> list
     return [(int(start), int(end), *rest) for start, end, *rest in entries]
 
 
-def check_speakers(text: str, speakers: object) -> None:
-    """Refuse anything but `(start, end, name)` spans that lie apart."""
-    done = 0
-    for start, end, name in sorted(_spans(text, speakers, "speaker", ("start", "end", "name"))):
-        if start < done:
+def checked_speakers(text: str, speakers: object) -> list[tuple[int, int, str]]:
+    """`(start, end, name)` spans of the text that lie apart, in order."""
+    spans = sorted(_spans(text, speakers, "speaker", ("start", "end", "name")))
+    for before, (start, end, name) in pairwise(spans):
+        if start < before[1]:
             raise InputError(f"the speaker [{start}, {end}, {name!r:.60}] overlaps another")
-        done = end
+    return spans
 
 
 def checked_chunks(text: str, chunks: object) -> list[tuple[int, int]]:

@@ -8,8 +8,8 @@ from resolver.syntax.lexicon import is_common_word
 from resolver.syntax.parse import Parse
 
 _CODE = re.compile(r"(`+)[^`|\r\n]{1,60}\1|<(code|tt|kbd|var)>[^<>|\r\n]{1,60}</\2>|[\w.]{1,60}\(\)")
-# A word that holds one of these is an address, or has part of some markup inside it.
-_UNSAFE = re.compile(r"[<>*`|\[\]{}()\\\s\x00-\x1f\"“”]|://|@.+\.|^www\.|^_|_$")
+# A word with one of these could open or close some markup in another place.
+_UNSAFE = re.compile(r"[<>*`|\[\]{}()\\\s\x00-\x1f\"“”]|^_|_$")
 
 
 def is_code(written: str) -> bool:
@@ -19,9 +19,9 @@ def is_code(written: str) -> bool:
 
 def opens_sentence(parse: Parse, token: int) -> bool:
     """Whether a capital here may be due to the place alone."""
-    return token == parse.sentence(token).start or not (
-        parse.words[token - 1][-1].isalnum() or parse.words[token - 1] in (",", "-", "&")
-    )
+    before = parse.words[token - 1]
+    inside = before[-1].isalnum() or before in (",", "&") or (before == "-" and not parse.spaced[token])
+    return token == parse.sentence(token).start or not inside
 
 
 class Speller:
@@ -41,8 +41,11 @@ class Speller:
         return self._parse.text[self._parse.starts[token] : self._parse.ends[token]]
 
     def can_copy(self, token: int) -> bool:
-        """Whether a token can stand elsewhere without breaking any markup."""
-        return is_code(self.written(token)) or not _UNSAFE.search(self.written(token))
+        """Whether a token can stand elsewhere without breaking any markup. An address is not repeated."""
+        parse, written = self._parse, self.written(token)
+        if token in parse.objects:
+            return is_code(written)
+        return parse.is_prose(parse.starts[token], parse.ends[token]) and not _UNSAFE.search(written)
 
     def is_shouted(self, token: int) -> bool:
         """Whether a token is in a sentence of several words that is all capitals."""
@@ -54,7 +57,11 @@ class Speller:
 
     def _inner_form(self, token: int, is_name: bool) -> str:
         parse, written = self._parse, self.written(token)
-        if not (written.istitle() and opens_sentence(parse, token)) or written == "I":
+        if (
+            token in parse.objects
+            or not (written.istitle() and opens_sentence(parse, token))
+            or written == "I"
+        ):
             return written
         if parse.tags[token] in ("DT", "PRP$", "CD"):
             return written.lower()

@@ -88,7 +88,12 @@ def _noun_start(parse: Parse, first: int, head: int, is_cut: bool) -> int:
     plain = all(parse.tags[t][0] in "JNVCH" and parse.tags[t] != "CC" for t in modifiers)
     # "The best film I know" is not "the best film".
     ranked = is_cut and any(parse.tags[t] == "JJS" or parse.lower[t] in _RANKING for t in modifiers)
-    return first if plain and not ranked and word_count(parse, range(first, head + 1)) < MOST_WORDS else core
+    points_ahead = "following" in parse.lower[first:core]
+    return (
+        first
+        if plain and not (ranked or points_ahead) and word_count(parse, range(first, head + 1)) < MOST_WORDS
+        else core
+    )
 
 
 def _determiners(parse: Parse, mention: Mention, first: int) -> range | None:
@@ -132,6 +137,8 @@ def _noun(parse: Parse, mention: Mention, with_ending: bool) -> Trimmed | None:
     vague = parse.lemmas[head] in _VAGUE and end == head + 1 and parse.deps[head - 1] != "compound"
     length = word_count(parse, range(tokens.start, head + 1))
     if (vague and not is_name) or length > (MOST_NAME_WORDS if is_name else MOST_WORDS):
+        return None
+    if '"' in parse.words[first:start] or parse.child(head, "preconj") is not None:
         return None
     if is_name and "NN" in parse.tags[first:start]:
         return Trimmed(list(tokens))  # "The tech giant Acme"

@@ -15,8 +15,8 @@ _SAME_IN_PAST = frozenset("beat bet cost cut hit hurt let put quit read set shut
 def _spelled_out(parse: Parse, token: int) -> str | None:
     """A contracted verb in full, as "Ann's waiting" would read as a possessive."""
     word, rest = parse.lower[token], range(token + 1, min(token + 8, parse.sentence(token).stop))
-    if word in _SPELLED_OUT:
-        return _SPELLED_OUT[word]
+    if word not in READINGS:
+        return _SPELLED_OUT.get(word)
     perfect, other = READINGS[word]
     verb = next((t for t in rest if parse.tags[t] != "RB"), None)
     if word == "'s" and (verb is None or parse.tags[verb] not in ("VBN", "VBD", "VB", "VBP")):
@@ -53,48 +53,48 @@ def _shows_number(parse: Parse, subject: int) -> bool:
     )
 
 
-def _in_case_of(model: str, word: str) -> str:
-    return word.upper() if model.isupper() else word.capitalize() if model.istitle() else word
+def _is_governed(parse: Parse, subject: int) -> bool:
+    """Whether a subject is also an object, as in "let them go", so that its verb agrees with nothing."""
+    verb = parse.heads[subject]
+    bare = parse.tags[verb] == "VB" and parse.deps[verb] == "ccomp" and parse.child(verb, "aux") is None
+    return parse.lower[subject] in ("them", "me") or (parse.lower[subject] == "you" and bare)
 
 
-def fitted_verbs(parse: Parse, subject: int, to_singular: bool) -> dict[int, str] | None:
-    """The new wording of tokens round a pronoun. `to_singular` says that it becomes third person singular."""
-    words: dict[int, str] = {}
-    following = subject + 1
-    if following < len(parse) and not parse.spaced[following] and parse.words[following][-1].isalpha():
-        contracted = parse.lower[following] in _SPELLED_OUT or parse.lower[following] in READINGS
-        if not contracted or not (spelled := _spelled_out(parse, following)):
+def _singular_verbs(parse: Parse, subject: int) -> dict[int, str] | None:
+    """The new forms of the verbs of a pronoun that becomes third person singular."""
+    if parse.deps[subject] == "conj" or parse.child(subject, "conj") is not None:
+        return {}
+    if parse.deps[subject] not in _SUBJECTS or parse.tags[parse.heads[subject]][0] not in "VM":
+        return None if parse.lower[subject] in ("they", "i") else {}
+    if _shows_number(parse, subject):
+        return None
+    words = {}
+    for verb in [] if _is_governed(parse, subject) else _finite_verbs(parse, subject):
+        word = _SPELLED_OUT.get(parse.lower[verb], parse.lower[verb])
+        if word in _SINGULAR:
+            words[verb] = _SINGULAR[word]
+        elif parse.tags[verb] in ("VBP", "VB"):
+            # "They put" may be past, and "ai" is half of "ain't".
+            if word in _SAME_IN_PAST or word == "be" or not look_up(word, "v").common:
+                return None
+            words[verb] = third_singular(word)
+    return words
+
+
+def _as_written(written: str, word: str) -> str:
+    """A word in the case of the one that it replaces, and apart from the one before."""
+    if written[0] == "'":
+        return " " + (word.upper() if written.isupper() else word)
+    return word.upper() if written.isupper() else word.capitalize() if written.istitle() else word
+
+
+def fitted_verbs(parse: Parse, pronoun: int, to_singular: bool) -> dict[int, str] | None:
+    """The new wording of the tokens round a pronoun, which may be turning third person singular."""
+    words = _singular_verbs(parse, pronoun) if to_singular else {}
+    following = pronoun + 1
+    attached = following < len(parse) and not parse.spaced[following] and parse.words[following][-1].isalpha()
+    if words is not None and attached and following not in words:
+        if not (spelled := _spelled_out(parse, following)) or (to_singular and spelled in _SINGULAR):
             return None
         words[following] = spelled
-    is_subject = parse.deps[subject] in _SUBJECTS and parse.tags[parse.heads[subject]][0] in "VM"
-    if (
-        to_singular
-        and parse.lower[subject] in ("they", "i")
-        and not is_subject
-        and parse.deps[subject] != "conj"
-    ):
-        return None
-    if to_singular and is_subject and parse.child(subject, "conj") is None:
-        if _shows_number(parse, subject):
-            return None
-        # "Let them go" has a verb that agrees with nothing.
-        governed = parse.lower[subject] in ("them", "me") or (
-            parse.lower[subject] == "you"
-            and parse.tags[parse.heads[subject]] == "VB"
-            and parse.child(parse.heads[subject], "aux") is None
-            and parse.deps[parse.heads[subject]] == "ccomp"
-        )
-        for verb in [] if governed else _finite_verbs(parse, subject):
-            word = words.get(verb) or _SPELLED_OUT.get(parse.lower[verb], parse.lower[verb])
-            if word in _SINGULAR:
-                words[verb] = _SINGULAR[word]
-            elif parse.tags[verb] in ("VBP", "VB") and verb not in words:
-                # "They put" may be past, and "ai" is half of "ain't".
-                if not look_up(word, "v").common or word in _SAME_IN_PAST or word == "be":
-                    return None
-                words[verb] = third_singular(word)
-    return {
-        token: " " * (parse.words[token][0] == "'")
-        + _in_case_of(parse.words[token].lstrip("'") * (1 + (parse.words[token][0] == "'")), word)
-        for token, word in words.items()
-    }
+    return words and {token: _as_written(parse.words[token], word) for token, word in words.items()}
