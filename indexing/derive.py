@@ -28,18 +28,20 @@ def derive(
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Progress | None = None,
+    prepare: Callable[[], object] | None = None,
 ) -> Path:
     """Make, and return, the folder that `Index.derived(name)` gives.
 
     `shard_function(sentences, file)` gets the (id, text) of at most 50,000 consecutive sentences and writes
     one file, at exactly that path. `merge_function(files, folder)` gets those files in the order of the ids
     and fills an empty folder. Each file is kept, and made again only for another `version`.
+    Each worker process on this machine first calls `prepare`.
     """
     if not re.fullmatch(r"[\w-]+", name):
         raise ValueError(f"{name!r} cannot name a folder")
     folder = IndexFolder(Path(index).expanduser().absolute())
     folder.require_index()
-    executor = Executor(workers, scheduler, progress)
+    executor = Executor(workers, scheduler, progress, prepare)
     with folder.writing(), executor:
         manifest = Manifest.read(folder.root)
         home = folder.derived / name

@@ -12,6 +12,7 @@ from indexing.manifest import Manifest
 from indexing.sources import ReadOptions, Source
 from resolver.home import default_index, own_index
 from resolver.syntax.connectives import CONNECTIVES, SUBORDINATING
+from resolver.syntax.pipeline import keep_torch_from_spacy
 
 if TYPE_CHECKING:
     from indexing.build import Built
@@ -94,7 +95,15 @@ def mine_index(
 
     path = index or default_index()
     return derive(
-        path, "examples", mining.VERSION, mining.mine_shard, mining.merge, workers, scheduler, progress
+        path,
+        "examples",
+        mining.VERSION,
+        mining.mine_shard,
+        mining.merge,
+        workers,
+        scheduler,
+        progress,
+        keep_torch_from_spacy,
     )
 
 

@@ -4,9 +4,12 @@ import multiprocessing
 import threading
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from indexing.executor import usable_cores
+
+if TYPE_CHECKING:
+    from resolver.api import Resolver
 
 # A worker needs a few seconds to load its models, so it must get at least this much work.
 SECONDS_PER_WORKER = 10
@@ -25,9 +28,10 @@ class Needs(NamedTuple):
     rate: float
 
 
-def needs_of(method: str) -> Needs:
-    """The methods with a language model are the large and slow ones."""
-    return Needs(1.3e9, 7_000) if method in ("hybrid", "reader") else Needs(0.5e9, 28_000)
+def needs_of(resolver: "Resolver") -> Needs:
+    """The methods with a language model are the large and slow ones. Quoting precedents adds Java."""
+    memory, rate = (1.2e9, 7_000) if resolver.method in ("hybrid", "reader") else (0.45e9, 28_000)
+    return Needs(memory + 0.25e9 * (resolver.evidence or resolver.method == "paper"), rate)
 
 
 def free_memory() -> int:
@@ -42,11 +46,11 @@ def free_memory() -> int:
     return free
 
 
-def affordable_workers(method: str) -> int:
+def affordable_workers(resolver: "Resolver") -> int:
     """What the cores and the memory allow.
 
     A thread or a child process gets one: its program has divided the work already.
     """
     if multiprocessing.parent_process() or threading.current_thread() is not threading.main_thread():
         return 1
-    return max(1, min(usable_cores(), int(_MEMORY_SHARE * free_memory() / needs_of(method).memory)))
+    return max(1, min(usable_cores(), int(_MEMORY_SHARE * free_memory() / needs_of(resolver).memory)))

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 _PACKAGE = Path(__file__).resolve().parents[1]
 _SOURCES = {".py", ".html", ".css", ".js"}
-_LIBRARIES = ("spacy", "en-core-web-sm", "numpy", "onnxruntime", "tokenizers", "markdown-it-py")
+_LIBRARIES = ("spacy", "en-core-web-sm", "numpy", "onnxruntime", "tokenizers", "pyromark")
 
 
 def _content(folder: Path, files: list[Path]) -> str:

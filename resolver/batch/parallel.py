@@ -16,6 +16,7 @@ from indexing.executor import Executor, Progress, check_workers
 from resolver.batch.capacity import SECONDS_PER_WORKER, affordable_workers, needs_of
 from resolver.batch.feed import Feed
 from resolver.batch.identity import differences, models_of
+from resolver.syntax.pipeline import keep_torch_from_spacy
 
 if TYPE_CHECKING:
     from resolver.api import Resolver
@@ -116,7 +117,7 @@ class _Job(Generic[Item, Result]):
         size: Callable[[Item], int],
     ) -> None:
         self._resolver, self._function, self._feed, self._size = resolver, function, feed, size
-        self._rate = needs_of(resolver.method).rate
+        self._rate = needs_of(resolver).rate
         self._ended = False
         self._unreadable: Exception | None = None
 
@@ -132,7 +133,7 @@ class _Job(Generic[Item, Result]):
                 if scheduler or wanted > 1:
                     models = models_of(self._resolver) if scheduler else None
                     order = _Order(uuid.uuid4().hex, self._resolver, self._function, models)
-                    with Executor(wanted, scheduler, progress) as executor:
+                    with Executor(wanted, scheduler, progress, keep_torch_from_spacy) as executor:
                         yield from self._on_workers(executor, order, chain([item], items))
                     return
             start = time.perf_counter()
@@ -149,9 +150,9 @@ class _Job(Generic[Item, Result]):
             return min(asked, left or asked)
         if left is None:
             gains = seconds_spent > SECONDS_PER_WORKER and self._feed.ready()
-            return affordable_workers(self._resolver.method) if gains else 1
+            return affordable_workers(self._resolver) if gains else 1
         useful = min(left, int(left * seconds_each / SECONDS_PER_WORKER))
-        return min(useful, affordable_workers(self._resolver.method)) if useful > 1 else 1
+        return min(useful, affordable_workers(self._resolver)) if useful > 1 else 1
 
     def _on_workers(self, executor: Executor, order: _Order, items: Iterator[Item]) -> Iterator[Result]:
         parcels: deque[tuple[Future[_Done], int]] = deque()

@@ -14,7 +14,7 @@ from resolver.cli.output import warn
 from resolver.cli.tables.reading import open_table
 from resolver.cli.tables.rows import NoTextColumn, Table
 
-MARKUP = (".md", ".markdown", ".html", ".htm", ".xhtml")
+MARKUP = (".md", ".markdown", ".rst", ".html", ".htm", ".xhtml")
 TABLES = ("csv", "tsv", "parquet")
 _FORMATS = {
     **FORMATS,

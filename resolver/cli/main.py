@@ -14,6 +14,7 @@ from indexing.errors import PrecedentError
 from resolver.cli import evaluate_commands, index_commands, resolve_commands, setup_commands
 from resolver.cli.options import Parser
 from resolver.cli.output import warn
+from resolver.syntax.pipeline import keep_torch_from_spacy
 
 COMMAND_MODULES = (resolve_commands, index_commands, evaluate_commands, setup_commands)
 
@@ -81,7 +82,12 @@ def _drop_unwritten_output() -> None:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    """Run one command. The status is 0 when done, 2 for bad input or usage, and 1 for anything else."""
+    """Run one command. The status is 0 when done, 2 for bad input or usage, and 1 for anything else.
+
+    Without `argv`, the process is the command's own.
+    """
+    if argv is None and sys.argv[1:2] != ["train"]:
+        keep_torch_from_spacy()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
     try:

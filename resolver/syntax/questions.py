@@ -1,7 +1,8 @@
 """Check a caller's text, pronoun and candidates, and turn them into a `Question`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 
 from indexing.errors import InputError
 from resolver.results import Question, Span
@@ -24,11 +25,25 @@ def check_text(text: object) -> str:
     return text
 
 
+def _finder(text: str) -> Callable[[str], list[Span]]:
+    """Looks words up in a text, however the quotes, accents and spaces of either were typed."""
+    from resolver.text.normalise import normalise, plain
+
+    normal = cache(lambda: normalise(text))
+
+    def find(words: str) -> list[Span]:
+        if not (wanted := plain(words)):
+            return []
+        pattern, mapped = rf"(?<!\w){re.escape(wanted)}(?!\w)", normal()
+        matches = list(re.finditer(pattern, mapped.text)) or re.finditer(pattern, mapped.text, re.IGNORECASE)
+        return [Span.of(text, *mapped.source(*match.span())) for match in matches]
+
+    return find
+
+
 def occurrences(text: str, words: str) -> list[Span]:
     """Where `words` stand in `text` as whole words: with their own case if anywhere, else with any."""
-    pattern = r"(?<!\w)" + r"\s+".join(map(re.escape, words.split())) + r"(?!\w)"
-    matches = list(re.finditer(pattern, text)) or list(re.finditer(pattern, text, re.IGNORECASE))
-    return [Span.of(text, *match.span()) for match in matches]
+    return _finder(text)(words)
 
 
 def _span(text: str, place: object, what: str) -> tuple[int, int]:
@@ -51,7 +66,7 @@ def locate_pronoun(text: str, pronoun: Place) -> tuple[int, int]:
     """The offsets of a pronoun given as a span, or as a word that the text has exactly once."""
     if not isinstance(pronoun, str):
         return _span(text, pronoun, "the pronoun")
-    found = [span.offsets() for span in occurrences(text, pronoun)] if pronoun.strip() else []
+    found = [span.offsets() for span in occurrences(text, pronoun)]
     if not found:
         raise InputError(f"the pronoun {pronoun!r:.60} is not a word of the text")
     if len(found) > 1:
@@ -62,7 +77,7 @@ def locate_pronoun(text: str, pronoun: Place) -> tuple[int, int]:
     return _span(text, found[0], "the pronoun")
 
 
-def _candidate(text: str, place: Place, start: int, end: int) -> Span:
+def _candidate(text: str, place: Place, start: int, end: int, find: Callable[[str], list[Span]]) -> Span:
     if not isinstance(place, str):
         span = Span.of(text, *_span(text, place, "a candidate"))
     elif not place.strip():
@@ -73,7 +88,7 @@ def _candidate(text: str, place: Place, start: int, end: int) -> Span:
         raise InputError(f"a candidate is longer than the limit of {MAX_CANDIDATE_CHARACTERS:,} characters")
     if span.start is not None:
         return span
-    found = occurrences(text, span.text)
+    found = find(span.text)
     before = [other for other in found if (other.end or 0) <= start]
     after = [other for other in found if (other.start or 0) >= end]
     return before[-1] if before else after[0] if after else span
@@ -88,5 +103,6 @@ def make_question(
         raise InputError("the candidates must be a list of two or more spans or strings")
     if len(candidates) > MAX_CANDIDATES:
         raise InputError(f"there are {len(candidates):,} candidates and the limit is {MAX_CANDIDATES}")
-    spans = tuple(_candidate(text, place, start, end) for place in candidates)
+    find = _finder(text)
+    spans = tuple(_candidate(text, place, start, end, find) for place in candidates)
     return Question(text, start, end, spans, allow_none)

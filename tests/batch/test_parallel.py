@@ -95,12 +95,15 @@ def test_the_default_fits_the_cores_and_a_containers_memory(tmp_path, monkeypatc
     (tmp_path / "memory.stat").write_text("anon 500000000\nfile 900000000\n")
     for limit, expected in (("max", (4, 4)), ("2500000000", (1, 3)), ("600000000", (1, 1))):
         (tmp_path / "memory.max").write_text(limit)
-        assert (capacity.affordable_workers("hybrid"), capacity.affordable_workers("evidence")) == expected
+        assert (
+            tuple(map(capacity.affordable_workers, (Resolver(), Resolver("evidence", evidence=False))))
+            == expected
+        )
 
 
 def test_a_thread_starts_no_workers_by_default():
     found = []
-    thread = threading.Thread(target=lambda: found.append(capacity.affordable_workers("sieve")))
+    thread = threading.Thread(target=lambda: found.append(capacity.affordable_workers(SIEVE)))
     thread.start()
     thread.join()
     assert found == [1]

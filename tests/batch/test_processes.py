@@ -13,6 +13,7 @@ import psutil
 import pytest
 
 from resolver import Resolver
+from resolver.batch import map_in_order
 from tests.batch.conftest import json_lines
 from tests.conftest import ROOT
 from tests.indexing.test_cluster import cluster  # noqa: F401
@@ -78,6 +79,13 @@ def test_each_piped_record_is_answered_before_the_next_and_ctrl_c_is_quiet(clean
         assert process.stdout.readline() == expected
     os.killpg(process.pid, signal.SIGINT)
     assert process.wait() == 130 and process.stderr.read().splitlines()[-1] == "precedent: interrupted"
+
+
+def test_workers_import_spacy_without_torch():
+    def has_torch(resolver, text):
+        return bool(resolver.resolve(text).pronouns), "torch" in sys.modules
+
+    assert list(map_in_order(Resolver("sieve"), has_torch, iter(["She left."]), workers=2)) == [(True, False)]
 
 
 def test_a_cluster_gives_the_same_bytes_unless_its_models_differ(cluster, resolve, clean, monkeypatch):  # noqa: F811

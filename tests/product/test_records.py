@@ -45,6 +45,13 @@ def test_any_damage_to_a_line_is_read_or_refused(place, removed, inserted):
     check_read_or_refused(line[:place] + inserted + line[place + removed :])
 
 
+def test_a_candidate_is_found_however_its_accents_quotes_and_spaces_were_typed():
+    text = "Zoe\u0308’s\u00a0aunt paid **Bea** when she won."
+    fields = {"text": text, "pronoun": "she", "candidates": ["Zoë's aunt", "bea"]}
+    (record,) = read_records([json.dumps(fields)], "in.jsonl")
+    assert [span.text for span in record.question.candidates] == [text[:11], "Bea"]
+
+
 def test_fields_are_kept_and_a_missing_id_is_the_line_number():
     lines = ["\r\n", json.dumps({**QUESTION, "year": 1900}), '{"id": "b", "text": "", "pronoun": null}']
     first, second = read_records(lines, "in.jsonl")
