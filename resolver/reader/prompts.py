@@ -6,11 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from resolver.reader.text import Offsets, excerpt, plain, tidy
+from resolver.reader.text import excerpt, tidy
 from resolver.reader.tokens import END, MASK, START, WINDOW, Tokeniser
 from resolver.reader.words import key_words, needs_article
 from resolver.results import Question
 from resolver.syntax.possessives import is_possessive
+from resolver.text.mapped import Offsets
+from resolver.text.normalise import plain
 
 _FARTHEST = 20_000
 _REACHES = (2000, 1200, 800, 560, 400, 280, 200, 140, 100, 60)
@@ -43,8 +45,12 @@ class Prompter(Tokeniser):
 
     def prompt(self, question: Question) -> Prompt:
         """The prompt for a question, which is the same whatever the order of its candidates."""
-        phrases = [plain(candidate.text).strip() for candidate in question.candidates]
-        for text, pronoun, places in _windows(question, phrases):  # noqa: B007
+        prose, place, spans = _tidied(question)
+        phrases = [
+            prose[span[0] : span[1]] if span else plain(candidate.text)
+            for candidate, span in zip(question.candidates, spans, strict=True)
+        ]
+        for text, pronoun, places in _windows(prose, place, spans):  # noqa: B007
             tokens, ends, mask = self._masked(text, pronoun, phrases, question.pronoun)
             if len(tokens) <= WINDOW:
                 break
@@ -92,23 +98,34 @@ class Prompter(Tokeniser):
         return str(self._tokenizer.id_to_token(token))
 
 
-def _windows(question: Question, phrases: Sequence[str]) -> Iterator[tuple[str, Offsets, list[int | None]]]:
-    """Ever shorter tidy texts, each with the pronoun's span and the offset of each candidate in it.
+def _tidied(question: Question) -> tuple[str, Offsets, list[Offsets | None]]:
+    """The tidy text within reach, with the span of the pronoun and of each candidate that has one."""
+    places = [(c.start, c.end) if c.start is not None and c.end is not None else None for c in question.candidates]
+    spans = [(question.start, question.end), *filter(None, places)]
+    text, spans = excerpt(question.text, spans, [_FARTHEST] * len(spans))
+    start, end = spans[0]
+    if not text[start:end].isalpha():  # A blank would be taken for markup.
+        text = text[:start] + "x" * (end - start) + text[end:]
+    text, (pronoun, *moved) = tidy(text, spans)
+    return text, pronoun, [place and moved.pop(0) for place in places]
+
+
+def _windows(
+    text: str, pronoun: Offsets, places: Sequence[Offsets | None]
+) -> Iterator[tuple[str, Offsets, list[int | None]]]:
+    """Ever shorter parts of a text, each with the pronoun's span and the offset of each candidate in it.
 
     The last holds only the pronoun's surroundings, and always fits the window.
     """
-    located = [(c.start, c.end) for c in question.candidates if c.start is not None and c.end is not None]
-    spans = [(question.start, question.end), *located]
-    text, spans = tidy(*excerpt(question.text, spans, [_FARTHEST] * len(spans)))
+    spans = [pronoun, *filter(None, places)]
     for reach in _REACHES:
-        window, (pronoun, *moved) = excerpt(text, spans, [max(reach, 200), *[reach // 4] * len(located)])
+        window, (moved, *rest) = excerpt(text, spans, [max(reach, 200), *[reach // 4] * (len(spans) - 1)])
         if len(text) <= _REACHES[0] == reach:
-            window, (pronoun, *moved) = text, spans
-        starts = iter(start + window.startswith(" ", start) for start, _ in moved)
-        yield window, pronoun, [None if c.offsets() is None else next(starts) for c in question.candidates]
+            window, (moved, *rest) = text, spans
+        yield window, moved, [rest.pop(0)[0] if place else None for place in places]
     for reach in (*_REACHES[2:], WINDOW // 10):
-        window, (pronoun,) = excerpt(text, spans[:1], [reach])
-        yield window, pronoun, [None] * len(phrases)
+        window, (moved,) = excerpt(text, [pronoun], [reach])
+        yield window, moved, [None] * len(places)
 
 
 def _nearest(word: str, text: str, pronoun: Offsets) -> int | None:

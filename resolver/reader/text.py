@@ -1,40 +1,25 @@
 """Tidy and shorten a text while keeping track of spans in it."""
 
-import re
-import unicodedata
 from collections.abc import Sequence
 
-Offsets = tuple[int, int]
+from resolver.text.layout import read_layout
+from resolver.text.mapped import Offsets
+from resolver.text.normalise import normalise
 
 GAP = " ... "
-_PLAIN = str.maketrans(
-    {
-        **dict.fromkeys("‘’‚‛ʼ", "'"),
-        **dict.fromkeys("“”„‟", '"'),
-        **dict.fromkeys("\ufeff\u200b\u2060\xad", ""),
-        **dict.fromkeys(map(chr, range(0xD800, 0xE000)), "\ufffd"),
-    }
-)
-
-
-def plain(text: str) -> str:
-    """`text` in NFC, with straight quotes, single spaces, and no invisible marks or lone surrogates."""
-    text = unicodedata.normalize("NFC", text.translate(_PLAIN))
-    return re.sub(r"\s+", " ", text.replace("``", '"').replace("''", '"'))
 
 
 def tidy(text: str, spans: Sequence[Offsets]) -> tuple[str, list[Offsets]]:
-    """The plain text after one leading space, and where the spans are in it."""
-    pieces, moved, length, previous = [" "], {}, 1, 0
-    for cut in sorted({len(text), *(offset for span in spans for offset in span)}):
-        piece = plain(text[previous:cut])
-        if pieces[-1].endswith(" "):
-            piece = piece.removeprefix(" ")
-        if piece:
-            pieces.append(piece)
-        length += len(piece)
-        moved[cut], previous = length, cut
-    return "".join(pieces).rstrip(), [(moved[start], moved[end]) for start, end in spans]
+    """The prose after one leading space, and where the spans are in it.
+
+    Where a span is itself code or markup, the text keeps all of those.
+    """
+    layout = read_layout(text)
+    hidden = any(low <= start and end <= high for low, high in layout.markup for start, end in spans)
+    prose = layout.prose
+    if hidden or any(start == end for start, end in (prose.span(*span) for span in spans)):
+        prose = normalise(text)
+    return " " + prose.text, [(start + 1, end + 1) for start, end in (prose.span(*span) for span in spans)]
 
 
 def excerpt(text: str, spans: Sequence[Offsets], reaches: Sequence[int]) -> tuple[str, list[Offsets]]:
