@@ -2,10 +2,11 @@
 
 from resolver.output.phrases import Phrase
 from resolver.output.trimming import MOST_WORDS, is_activity
-from resolver.syntax.mentions import Mention
+from resolver.syntax.constraints import CLASHES, agreement
+from resolver.syntax.mentions import Mention, name_tokens
 from resolver.syntax.parse import Parse
 from resolver.syntax.roles import clause_of, subject_of
-from resolver.syntax.words import DEMONSTRATIVES, PRONOUNS
+from resolver.syntax.words import DEMONSTRATIVES, PRONOUNS, THIRD_PERSON
 
 _SUBJECTS = ("nsubj", "nsubjpass")
 _PARTS = frozenset("none rest lot half most many few several much".split())
@@ -33,7 +34,7 @@ def _is_said_of_itself(parse: Parse, mention: Mention, phrase: Phrase) -> bool:
     if (complement := _complement(parse, mention.head)) is None:
         return False
     same_noun = any(parse.lemmas[head] == parse.lemmas[complement] for head in phrase.heads)
-    in_phrase = parse.lower[complement] in phrase.text.lower().split()
+    in_phrase = any(parse.lower[t] in phrase.text.lower().split() for t in name_tokens(parse, complement))
     return same_noun or in_phrase or (mention.family == "it" and parse.tags[complement] == "PRP")
 
 
@@ -88,13 +89,22 @@ def _meaning_objection(parse: Parse, mention: Mention, phrase: Phrase, is_posses
     return ""
 
 
+def _agrees(mention: Mention, phrase: Phrase) -> bool:
+    """ "The United States" may be "it" and "the committee" may be "they", but "the wall" is never "he"."""
+    source = phrase.source
+    if source is None or mention.family not in THIRD_PERSON:
+        return phrase.plural == mention.plural
+    if source.form == "name":
+        return source.plural or not mention.plural or source.being in ("person", "group")
+    return agreement(mention.family, source) != CLASHES and (
+        source.plural == mention.plural or source.being in ("person", "group")
+    )
+
+
 def phrase_objection(parse: Parse, mention: Mention, phrase: Phrase, is_possessive: bool) -> str:
     """Why a phrase cannot stand in a mention's place, or "" if it can."""
     token = mention.head
-    # "The United States" is one country, and "the committee" may be "they".
-    one_name = len(phrase.heads) == 1 and parse.tags[phrase.heads[0]].startswith("NNP")
-    may_differ = one_name if phrase.plural else phrase.being in ("person", "group")
-    if phrase.plural != mention.plural and not may_differ:
+    if not _agrees(mention, phrase):
         return "the phrase does not agree with it"
     if not is_possessive and _quantity_needs_pronoun(parse, token, phrase):
         return "the words of quantity beside it need a pronoun"

@@ -20,7 +20,7 @@ class Phrase(NamedTuple):
     """Words as they stand inside a sentence. With `fixed_case`, they take no capital at its start.
 
     `heads` are the head tokens of its members. `definite` is false for a kind, such as "dogs", and `general`
-    is as in `Trimmed`. `owned` says that it starts with a possessor's name. `being` is as in `Mention`.
+    is as in `Trimmed`. `owned` says that it starts with a possessor's name. `source` is the mention that it words.
     """
 
     text: str
@@ -30,7 +30,7 @@ class Phrase(NamedTuple):
     definite: bool = True
     general: bool = False
     owned: bool = False
-    being: str = "person"
+    source: Mention | None = None
 
 
 class Use(NamedTuple):
@@ -51,7 +51,7 @@ def _joined(members: Sequence[Phrase | None]) -> Phrase | None:
     if len(phrases) > MOST_MEMBERS or len(set(texts)) < len(texts) or text.count(" ") > MOST_NAME_WORDS:
         return None
     heads = tuple(head for phrase in phrases for head in phrase.heads)
-    return phrases[0]._replace(text=text, plural=True, heads=heads)
+    return phrases[0]._replace(text=text, plural=True, heads=heads, source=None)
 
 
 class Phraser:
@@ -153,7 +153,7 @@ class Phraser:
             bool(opening) or is_name or self._parse.tags[first] == "DT",
             trimmed.general,
             bool(opening and opening.owned),
-            mention.being,
+            mention,
         )
 
     def _coordination(self, mention: Mention, use: Use, depth: int) -> Phrase | None:

@@ -15,7 +15,6 @@ from resolver.output.phrases import Phrase, Phraser, Use
 from resolver.output.places import place_objection
 from resolver.output.spelling import is_code, opens_sentence
 from resolver.output.verbs import fitted_verbs
-from resolver.syntax.constraints import CLASHES, agreement
 from resolver.syntax.mentions import Mention
 from resolver.syntax.parse import Parse
 from resolver.syntax.possessives import possessive_chance
@@ -45,12 +44,6 @@ class Replacement(NamedTuple):
 
 def _words(parse: Parse, first: int, end: int) -> str:
     return "".join(" " * parse.spaced[token] + parse.words[token] for token in range(first, end))
-
-
-def _clashes(pronoun: Mention, antecedent: Mention) -> bool:
-    """Whether a common noun is of another number or kind than a third-person pronoun."""
-    checked = antecedent.form == "noun" and pronoun.family in THIRD_PERSON
-    return checked and agreement(pronoun.family, antecedent) == CLASHES
 
 
 class Rewriter:
@@ -144,8 +137,6 @@ class Rewriter:
         if objection := place_objection(parse, self._speller, pronoun, possessive):
             return objection
         antecedents = () if phrase else link.antecedents
-        if len(antecedents) == 1 and _clashes(pronoun, self._discourse.mentions[antecedents[0]]):
-            return "the phrase does not agree with it"
         use = Use(token, possessive, pronoun.family not in ("it", "they"))
         if not (phrase := phrase or self._phraser.phrase(antecedents, use)):
             return "there is no short, clear phrase for it"

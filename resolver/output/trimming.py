@@ -190,12 +190,24 @@ def _is_cut_short(parse: Parse, mention: Mention) -> bool:
     return modifies or (attached and parse.deps[following] != "npadvmod")
 
 
+def _may_be_clause(parse: Parse, mention: Mention) -> bool:
+    """Whether a whole sentence was taken for a noun phrase: "Her uncle rang", "Install drivers"."""
+    head, first = mention.head, mention.first
+    if parse.deps[head] != "ROOT" or first == head or parse.in_heading(head) or mention.form == "name":
+        return False
+    only_noun = look_up(parse.lemmas[head], "n").common and not look_up(parse.lemmas[head], "v").common
+    commands = parse.tags[first] != "DT" and look_up(parse.lower[first], "v").common
+    return commands or (parse.deps[head - 1] == "compound" and not only_noun)
+
+
 def trim(parse: Parse, mention: Mention, is_person: bool, with_ending: bool) -> Trimmed | None:
     """The tokens of one noun phrase. A possessive has no room for an ending such as "of tea"."""
     head, is_name = mention.head, mention.form == "name"
     if is_activity(parse, head) and not is_person:
         return _activity(parse, head) if with_ending else None
-    if mention.quantified or parse.lower[head] in INDEFINITE_PEOPLE or _is_cut_short(parse, mention):
+    if mention.quantified or parse.lower[head] in INDEFINITE_PEOPLE:
+        return None
+    if _is_cut_short(parse, mention) or _may_be_clause(parse, mention):
         return None
     # "The Queen" and "Head of Sales" are offices, though they are written as names.
     office = is_office(parse.lower[head]) and (
