@@ -73,8 +73,11 @@ def parse_record(
 
 def json_object(line: str) -> dict[str, Any]:
     """The fields of one line of JSON Lines."""
+    line = line.lstrip(MARK)  # Joined files have a mark at each seam.
+    if line.lstrip().startswith("["):
+        raise InputError("a record must be a JSON object, one a line; `jq -c '.[]'` converts a JSON array")
     try:
-        fields = json.loads(line.lstrip(MARK))  # Joined files have a mark at each seam.
+        fields = json.loads(line)
     except json.JSONDecodeError as error:
         raise InputError(f"not one JSON object a line ({error.msg}, column {error.pos + 1})") from None
     except (RecursionError, ValueError):

@@ -46,8 +46,15 @@ def located(where: str) -> Iterator[None]:
         raise InputError(f"{where}: {error}") from error
 
 
+def _whole(value: Any, depth: int = 2) -> Any:
+    """Offsets with 18 for 18.0, which is how a data frame saves them."""
+    if isinstance(value, list) and depth:
+        return [_whole(item, depth - 1) for item in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
 def _question(text: str, fields: Mapping[str, Any]) -> Question | None:
-    pronoun, candidates = fields.get("pronoun"), fields.get("candidates")
+    pronoun, candidates = _whole(fields.get("pronoun")), _whole(fields.get("candidates"))
     if pronoun is None and candidates is None:
         return None
     if pronoun is None or candidates is None:
@@ -63,7 +70,9 @@ def _spans(value: object, *types: type) -> tuple[Any, ...]:
     if not isinstance(value, list):
         return ()
     spans = [
-        [span.get("start"), span.get("end")] if isinstance(span, dict) and set(span) <= _CHUNK_KEYS else span
+        [span.get("start"), span.get("end")]
+        if isinstance(span, dict) and set(span) <= _CHUNK_KEYS
+        else _whole(span)
         for span in value
     ]
     fits = all(isinstance(span, list) and tuple(map(type, span)) == types for span in spans)

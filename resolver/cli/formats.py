@@ -59,7 +59,7 @@ def _render_json(resolution: Resolution, *_: object) -> dict[str, Any]:
 def _write_json(answers: Answers, sink: Sink) -> None:
     for record, answer in answers:
         own = own_fields(record, sink.arguments.text_field)
-        if "chunks" in answer and own["chunks"] == [list(chunk) for chunk in record.chunks]:
+        if "chunks" in answer and own.get("chunks") == [list(chunk) for chunk in record.chunks]:
             del own["chunks"]  # The answer repeats them.
         print(json_line(merged(own, answer, sink.notices)), file=sink.stream)
 

@@ -7,20 +7,9 @@ import pkgutil
 import platform
 from pathlib import Path
 
-from scripts.benchmarks.timing import Row
+from scripts.benchmarks.timing import print_rows
 
 _HELPERS = {"__main__", "timing", "index_inputs", "index_baseline"}
-
-
-def _number(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
-
-
-def _line(row: Row) -> str:
-    cells = [row.name, f"{_number(row.value)} {row.unit}", "", ""]
-    if row.baseline:
-        cells[2:] = f"{_number(row.baseline)} ({row.baseline_name})", f"{row.value / row.baseline:.2f}"
-    return f"| {' | '.join(cells)} |"
 
 
 def main() -> None:
@@ -34,9 +23,7 @@ def main() -> None:
     for name in names:
         module = importlib.import_module(f"scripts.benchmarks.{name}")
         print(f"\n{name}: {(module.__doc__ or '').strip().splitlines()[0]}\n")
-        print("| What | Measured | Baseline | Ratio |\n|---|---|---|---|", flush=True)
-        for row in module.run():
-            print(_line(row), flush=True)
+        print_rows(module.run())
 
 
 if __name__ == "__main__":

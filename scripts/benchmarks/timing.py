@@ -4,7 +4,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -37,6 +37,24 @@ class Cost(NamedTuple):
     wall: float
     cpu: float
     peak_mb: float = 0.0
+
+
+def _number(value: float) -> str:
+    return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"
+
+
+def _line(row: Row) -> str:
+    cells = [row.name, f"{_number(row.value)} {row.unit}", "", ""]
+    if row.baseline:
+        cells[2:] = f"{_number(row.baseline)} ({row.baseline_name})", f"{row.value / row.baseline:.2f}"
+    return f"| {' | '.join(cells)} |"
+
+
+def print_rows(rows: Iterable[Row]) -> None:
+    """Print figures as a Markdown table, each as soon as it is measured."""
+    print("| What | Measured | Baseline | Ratio |\n|---|---|---|---|", flush=True)
+    for row in rows:
+        print(_line(row), flush=True)
 
 
 def measure(function: Callable[[], object]) -> Cost:

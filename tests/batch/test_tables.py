@@ -15,6 +15,7 @@ from pyarrow import parquet
 
 from indexing.errors import InputError
 from resolver.cli.tables.delimited import DelimitedFile
+from resolver.cli.tables.parquet import parquet_records
 
 TEXT = 'Zoë sold a "grand" piano, sadly;\nshe regretted it.'
 ROWS = [["ticket", "text"], ["007", TEXT], ["-5", ""]]
@@ -104,7 +105,7 @@ def test_any_file_is_read_or_refused(content):
 def test_a_row_may_ask_a_question():
     text = "Ada paid Bea when she won."
     rows = [[text, "she", "Ada|Bea"], [text, "[18, 21]", '[[0, 3], "Bea"]'], [text, "", ""]]
-    first, second, whole = read(saved([["text", "pronoun", "candidates"], *rows]))
+    first, second, whole = read(saved([["Text", "Pronoun", "CANDIDATES"], *rows]))
     assert first.question == second.question and first.question.start == 18 and whole.question is None
     assert read("text,pronoun\nHello.,they\n")[0].question is None
 
@@ -157,6 +158,17 @@ def test_parquet_keeps_its_columns_types_and_empty_cells(resolve):
     assert written["resolved_chunks"].to_pylist()[0] == ["Mia bowed."]
     first = resolve(job, "--format", "json").json_lines()[0]
     assert (first["day"], first["price"], first["score"]) == ("2001-02-03", "1.10", None)
+
+
+@pytest.mark.parametrize("kind", ["large_string", "string_view", "binary", "large_binary", "dictionary"])
+def test_parquet_text_may_have_any_of_arrows_types(tmp_path, kind):
+    texts = pyarrow.array([TEXT, None])
+    texts = texts.dictionary_encode() if kind == "dictionary" else texts.cast(kind)
+    parquet.write_table(pyarrow.table({"ID": [7, 8], "Text": texts}), tmp_path / "a", 1, compression="zstd")
+    assert [(found.id, found.text) for found in parquet_records(tmp_path / "a", "text")] == [
+        (7, TEXT),
+        (8, ""),
+    ]
 
 
 def test_a_table_with_no_rows_keeps_its_header(resolve):

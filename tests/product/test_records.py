@@ -52,6 +52,12 @@ def test_a_candidate_is_found_however_its_accents_quotes_and_spaces_were_typed()
     assert [span.text for span in record.question.candidates] == [text[:11], "Bea"]
 
 
+def test_offsets_may_be_whole_numbers_with_a_point():
+    floats = {**QUESTION, "pronoun": [18.0, 21.0], "candidates": [[0.0, 3.0], "Bea"]}
+    first, second = read_records(map(json.dumps, (QUESTION, floats)), "in.jsonl")
+    assert repr(first.question) == repr(second.question)
+
+
 def test_fields_are_kept_and_a_missing_id_is_the_line_number():
     lines = ["\r\n", json.dumps({**QUESTION, "year": 1900}), '{"id": "b", "text": "", "pronoun": null}']
     first, second = read_records(lines, "in.jsonl")
@@ -69,7 +75,7 @@ def test_fields_are_kept_and_a_missing_id_is_the_line_number():
         ('{"text": "She left.", "pronoun": [0, 3]}', '"candidates"'),
         (json.dumps({**QUESTION, "pronoun": [18, 99]}), "not a span of the text"),
         (json.dumps({**QUESTION, "candidates": ["Ada"] * 101}), "limit is 100"),
-        pytest.param("[" * 200_000, "nested too deeply", id="deep"),
+        pytest.param('{"a": ' + "[" * 200_000, "nested too deeply", id="deep"),
         pytest.param('{"text": "a", "n": ' + "9" * 100_000 + "}", "too long a number", id="long"),
     ],
 )

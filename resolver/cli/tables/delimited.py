@@ -129,7 +129,7 @@ class DelimitedFile:
         if isinstance(cells, csv.Error):
             raise InputError(f"a quoted cell does not end properly ({cells}): double the quotes inside it")
         width = len(self.table.header)
-        check_decoded("".join(cells), self._encoding)
+        check_decoded("".join(cells).replace("\0", ""), self._encoding)  # The header has ruled out UTF-16.
         if _filled(cells[width:]):
             raise InputError(
                 f"{len(cells)} cells under a header of {width}: "

@@ -55,7 +55,7 @@ def parquet_records(path: Path, text_field: str) -> Iterator[Record | InputError
         number = 0
         for batch in file.iter_batches(PARQUET_ROWS, use_threads=False):
             columns = list(batch.columns)
-            if pyarrow.types.is_binary(columns[column].type):  # Some writers do not mark text as text.
+            if columns[column].type in (pyarrow.binary(), pyarrow.large_binary()):  # Text that is not marked.
                 columns[column] = columns[column].cast(pyarrow.string())
             for place, values in enumerate(zip(*map(_values, columns), strict=True)):
                 number += 1

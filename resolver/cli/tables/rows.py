@@ -71,20 +71,21 @@ def _cell_value(name: str, cell: object) -> object:
 
 def row_record(fields: dict[str, Any], row: Any, where: str, number: int, column: str) -> Record | InputError:
     """The record of a row whose text is in `column`, or what is wrong with it. An empty cell is no error."""
-    asks = "pronoun" in fields and "candidates" in fields
+    known = {name.lower(): value for name, value in reversed(fields.items())}
+    asks = "pronoun" in known and "candidates" in known
     read = ("chunks", "speakers", *(_QUESTION_COLUMNS if asks else ()))
-    values = {name: _cell_value(name, fields[name]) for name in read if name in fields}
+    values = {name: _cell_value(name, known[name]) for name in read if name in known}
     values[column] = "" if fields[column] is None else fields[column]
     try:
         record = make_record(values, where, number, column)
     except InputError as error:
         return InputError(f"{where}: {error}")
-    return replace(record, id=fields.get("id", number), fields=fields, row=row)
+    return replace(record, id=fields.get("id", known.get("id", number)), fields=fields, row=row)
 
 
 def added_columns(names: Sequence[str]) -> list[str]:
     """The columns that are added to a table with these."""
-    return [*ANSWER_COLUMNS, *[CHUNKS_COLUMN] * ("chunks" in names)]
+    return [*ANSWER_COLUMNS, *[CHUNKS_COLUMN] * any(name.strip().lower() == "chunks" for name in names)]
 
 
 def answer_cells(resolution: Resolution) -> dict[str, Any]:
