@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from resolver.discourse.chains import Discourse
 from resolver.output.spelling import Speller
-from resolver.output.trimming import MOST_NAME_WORDS, Trimmed, counted_noun, trim
+from resolver.output.trimming import MOST_NAME_WORDS, Trimmed, as_used, counted_noun, trim
 from resolver.syntax.mentions import Mention, conjuncts, describe, extent, named_span
 from resolver.syntax.words import PRONOUNS, THIRD_PERSON
 
@@ -188,7 +188,7 @@ class Phraser:
         if mention.form == "coordination":
             return self._coordination(mention, use, depth)
         counted = counted_noun(self._parse, mention.head)
-        inner = mention if counted is None else self._mention_at(counted)
+        inner = as_used(self._parse, mention) if counted is None else self._mention_at(counted)
         trimmed = trim(self._parse, inner, use.person or inner.being == "person", not use.possessive)
         if trimmed and counted is not None:
             trimmed = trimmed._replace(article=trimmed.owner is None, general=True)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import cached_property
 
+from resolver.output.extents import whole_words
 from resolver.syntax.lexicon import is_common_word
 from resolver.syntax.parse import Parse
 
@@ -86,8 +87,17 @@ class Speller:
         if parse.tags[token] in ("DT", "PRP$") or written[0].isupper():
             return False
         as_written_there = token == parse.sentence(token).start and parse.tags[token][0] == "N"
-        unusual = not (written.isalpha() and written.islower() and is_common_word(parse.lemmas[token]))
-        return is_name or as_written_there or (unusual and parse.tags[token] != "NNS")
+        word = parse.wording(token, whole_words(parse, token, token + 1).stop)
+        if "-" in word and parse.tags[token][0] == "N" and parse.heads[token] == token + 2:
+            unusual = (
+                parse.tags[token + 2] != "NNS"
+                and parse.deps[token + 2] != "compound"
+                and not is_common_word(word)
+            )
+        else:
+            ordinary = written.isalpha() and written.islower() and is_common_word(parse.lemmas[token])
+            unusual = not ordinary and parse.tags[token][0] == "N" and parse.tags[token] != "NNS"
+        return is_name or as_written_there or unusual or not written.islower()
 
     def possessive(self, text: str, plural: bool) -> str:
         """A phrase with its possessive ending."""

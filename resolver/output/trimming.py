@@ -1,5 +1,6 @@
 """Choose which of a mention's tokens to repeat where a pronoun stood. None means that no choice is safe."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 from resolver.output.extents import is_named, label_end, personal_name, whole_words, word_count
@@ -105,8 +106,9 @@ def _determiners(parse: Parse, mention: Mention, first: int) -> range | None:
             continue
         if word in _NO_REFERENT or (word == "few" and parse.left_edge(token) == token == mention.first):
             return None
+        a_little = word == "little" and parse.lower[token - 1] == "a"
         counted = parse.deps[token] == "nummod" and (mention.plural or word == "one") and not is_name
-        if parse.tags[token] in ("DT", "PDT") or counted or word in _AMOUNTS:
+        if parse.tags[token] in ("DT", "PDT") or counted or word in _AMOUNTS or a_little:
             end = token + 1
     return range(first, end)
 
@@ -188,6 +190,20 @@ def _is_cut_short(parse: Parse, mention: Mention) -> bool:
         return modifies and is_named(parse, following) and parse.tags[following] != "CD"
     attached = parse.heads[following] == head and parse.tags[following] in ("NN", "NNS", "JJ")
     return modifies or (attached and parse.deps[following] != "npadvmod")
+
+
+def as_used(parse: Parse, mention: Mention) -> Mention:
+    """A plural that its verb shows to be one thing: a name, as in "pandas is", or "running races is"."""
+    verb = parse.heads[mention.head]
+    auxiliary = parse.child(verb, "aux", "auxpass")
+    singular_verb = parse.tags[verb if auxiliary is None else auxiliary] == "VBZ"
+    if mention.form != "noun" or not (
+        mention.plural and singular_verb and parse.deps[mention.head].startswith("nsubj")
+    ):
+        return mention
+    if mention.first == mention.head:
+        return replace(mention, form="name", plural=False, being="thing")
+    return replace(mention, plural=False, being="thing") if parse.tags[mention.first] == "VBG" else mention
 
 
 def _may_be_clause(parse: Parse, mention: Mention) -> bool:

@@ -30,11 +30,13 @@ PHRASES = [
     ("We sell {a desk and a chair}. {They} match.", "The desk and the chair match."),
     ("{Lena} phoned {Omar|2}. Later {they|1+2} met.", "Later Lena and Omar met."),
     ("{Swimming in rivers} is risky. {It} spreads disease.", "Swimming in rivers spreads disease."),
+    ("{Running marathons} is hard. {It} builds stamina.", "Running marathons builds stamina."),
     ("Quillon is {a text editor}. {It} starts fast.", "Quillon starts fast."),
 ]
 SPELLING = [
     ("{npm} installs packages. {It} also runs scripts.", "npm also runs scripts."),
     ("You should install {node-fetch} first. {It} is small.", "node-fetch is small."),
+    ("{requests} is a library. {It} sends data.", "requests sends data."),
     ("Call {`open_all`} first. {It} returns a list.", "`open_all` returns a list."),
     ("The **{kettle}** is new. {It} boils fast.", "The kettle boils fast."),
     ("See [the {manual}](https://example.org/it). {It} is short.", "The manual is short."),
