@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     from spacy.tokens import Doc
 
     from resolver.discourse.centers import Utterance
-    from resolver.discourse.linking import Reading
     from resolver.methods.base import Method
     from resolver.syntax.cases import Case
     from resolver.syntax.mentions import Mention
@@ -132,19 +131,12 @@ class Resolver:
     def _quotes(self) -> bool:
         return self.evidence and self._method.uses_index
 
-    def _read(self, parse: "Parse", mentions: "list[Mention] | None" = None) -> "Reading":
-        from resolver.discourse.mention_features import Sheet
-        from resolver.syntax.mentions import mentions_in
-
-        return self._method.read(Sheet(parse, mentions_in(parse) if mentions is None else mentions))
-
     def _resolve(
         self, parse: "Parse", mentions: "list[Mention] | None" = None, chunks: Sequence[tuple[int, int]] = ()
     ) -> Resolution:
-        from resolver.discourse.adaptor import discourse_of
         from resolver.output.answers import resolution_of
 
-        discourse = discourse_of(self._read(parse, mentions), mentions is not None)
+        discourse = self._method.read(parse, mentions)
         resolution = resolution_of(discourse, self.min_confidence, self._rewriting, chunks)
         if not self._quotes:
             return resolution
@@ -279,13 +271,12 @@ class Resolver:
 
     def centers(self, text: str) -> "list[Utterance]":
         """Each sentence's centers and transition, with the pronouns resolved by this resolver's method."""
-        from resolver.discourse.adaptor import discourse_of
         from resolver.discourse.centers import utterances
         from resolver.output.phrases import Phraser
 
         with _LOCK:
-            discourse = discourse_of(reading := self._read(_parse(text)))
-            return list(utterances(reading, list(map(Phraser(discourse).name, discourse.groups))))
+            discourse = self._method.read(_parse(text))
+            return list(utterances(discourse, Phraser(discourse).name))
 
 
 def is_analysed(doc: "Doc") -> bool:

@@ -42,10 +42,15 @@ def load_arrays(name: str) -> dict[str, np.ndarray]:
     }
 
 
+def label_names(names: np.ndarray) -> dict[str, int]:
+    """A model's labels, from their stored bytes, counted from 1. Any other label is number 0."""
+    return {label: n for n, label in enumerate(names.astype(np.uint8).tobytes().decode().split("\n"), 1)}
+
+
 @cache
 def label_numbers(model: str) -> dict[str, int]:
-    """A model's labels, counted from 1. Any other label is number 0."""
-    return {label: n for n, label in enumerate(load_arrays(model)["names"].tobytes().decode().split("\n"), 1)}
+    """The labels of `data/MODEL.npz`."""
+    return label_names(load_arrays(model)["names"])
 
 
 def softmax(scores: np.ndarray) -> np.ndarray:

@@ -49,7 +49,7 @@ def scratch_home(tmp_path_factory):
     """A `PRECEDENT_HOME` with what `setup` installed, but without the user's own index."""
     folder = tmp_path_factory.mktemp("home")
     for path in home().glob("*"):
-        if path.name != "index":
+        if path.name not in ("index", "outputs", "scratch", "setup.done", "setup.lock"):
             (folder / path.name).symlink_to(path.absolute())
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PRECEDENT_HOME", str(folder))

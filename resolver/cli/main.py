@@ -11,12 +11,12 @@ import sys
 from collections.abc import Sequence
 
 from indexing.errors import PrecedentError
-from resolver.cli import evaluate_commands, index_commands, resolve_commands, setup_commands
+from resolver.cli import evaluate_commands, index_commands, resolve_commands, setup_commands, train_command
 from resolver.cli.options import Parser
 from resolver.cli.output import warn
 from resolver.syntax.pipeline import keep_torch_from_spacy
 
-COMMAND_MODULES = (resolve_commands, index_commands, evaluate_commands, setup_commands)
+COMMAND_MODULES = (resolve_commands, index_commands, evaluate_commands, train_command, setup_commands)
 
 EXAMPLES = """examples:
   precedent setup

@@ -1,10 +1,13 @@
 """Centering (Grosz, Joshi and Weinstein 1995): an utterance is a sentence."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from bisect import bisect_left
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from resolver.discourse.linking import Reading
-from resolver.syntax.roles import clause_of
+from resolver.discourse.chains import Discourse
+from resolver.syntax.mentions import Mention
+from resolver.syntax.parse import Parse
+from resolver.syntax.roles import LEAST_SALIENT, SALIENCE, clause_of
 
 # In the order in which rule 2 prefers them.
 TRANSITIONS = ("continue", "retain", "smooth-shift", "rough-shift")
@@ -52,44 +55,35 @@ def next_centers(previous: Centers, ranked: Sequence[Realisation]) -> Centers:
     return Centers(forward, backward, TRANSITIONS[2 * shifts + (backward != forward[0])], violation)
 
 
-def by_salience(reading: Reading, numbers: Iterable[int]) -> list[int]:
-    """Mentions ranked: the main clause first, then subject, object, indirect object and the rest, then by
-    place.
-    """
-    parse, mentions, salience = reading.sheet.parse, reading.sheet.mentions, reading.sheet["salience"]
+def by_salience(parse: Parse, mentions: Sequence[Mention], numbers: Iterable[int]) -> list[int]:
+    """Mentions ranked: the main clause first, then by role, with possessors last, and then by place."""
 
-    def key(number: int) -> tuple[bool, int, int]:
-        main = parse.deps[clause_of(parse, mentions[number].head)] in ("ROOT", "conj")
-        return not main, salience[number], number
+    def key(number: int) -> tuple[bool, int, bool, int]:
+        head, relation = mentions[number].head, mentions[number].role.relation
+        main = parse.deps[clause_of(parse, head)] in ("ROOT", "conj")
+        return not main, SALIENCE.get(relation, LEAST_SALIENT), relation == "poss", number
 
-    kinds = {
-        number: decision.verdict.kind for number in numbers if (decision := reading.decisions.get(number))
-    }
-    return sorted((number for number in numbers if kinds.get(number) not in ("expletive", "clause")), key=key)
+    return sorted(numbers, key=key)
 
 
-def mentions_of(reading: Reading, sentence: int) -> range:
+def mentions_of(mentions: Sequence[Mention], sentence: range) -> range:
     """The numbers of a sentence's mentions."""
-    return range(*reading.sheet["sentence"].searchsorted([sentence, sentence + 1]))
-
-
-def centers_of(reading: Reading, sentence: int, previous: Centers) -> Centers:
-    """The centers of a sentence that has been resolved."""
-    ranked = by_salience(reading, mentions_of(reading, sentence))
-    return next_centers(
-        previous, [Realisation(reading.entities.of[n], reading.sheet.mentions[n].is_pronoun) for n in ranked]
+    return range(
+        *(bisect_left(mentions, token, key=lambda m: m.head) for token in (sentence.start, sentence.stop))
     )
 
 
-def utterances(reading: Reading, group_names: Sequence[str]) -> Iterator[Utterance]:
-    """The centers of every sentence of a resolved text, given the name of each of its groups."""
-    parse, entities = reading.sheet.parse, reading.entities
-    names: dict[Hashable, str] = {
-        entities.of[group[0]]: name for group, name in zip(entities.groups(), group_names, strict=True)
-    }
+def utterances(discourse: Discourse, name_of: Callable[[list[int]], str]) -> Iterator[Utterance]:
+    """The centers of every sentence of a resolved text. `name_of` words a group of mentions."""
+    parse, mentions, links = discourse.parse, discourse.mentions, discourse.links
+    names: dict[Hashable, str] = {group[0]: name_of(group) for group in discourse.groups}
+    entity_of = {number: group[0] for group in discourse.groups for number in group}
     centers = Centers()
-    for number, tokens in enumerate(parse.sentences):
-        centers = centers_of(reading, number, centers)
+    for tokens in parse.sentences:
+        numbers = mentions_of(mentions, tokens)
+        referring = (n for n in numbers if n not in links or links[n].kind not in ("expletive", "clause"))
+        ranked = by_salience(parse, mentions, referring)
+        centers = next_centers(centers, [Realisation(entity_of[n], mentions[n].is_pronoun) for n in ranked])
         start, end = parse.starts[tokens[0]], parse.ends[tokens[-1]]
         forward = tuple(names[entity] for entity in centers.forward)
         yield Utterance(parse.text[start:end], start, end, forward, names.get(centers.backward), *centers[2:])

@@ -17,6 +17,7 @@ class Link:
     """The answer for one pronoun. `kind` is as in `Pronoun`, and `clause` is what a "clause" stands for.
 
     `antecedents` and `candidates` (with their scores) hold each entity's best non-pronoun mention.
+    `signals` are what a calibrated `confidence` was computed from.
     """
 
     kind: str
@@ -27,6 +28,7 @@ class Link:
     clause: Span | None = None
     reasons: tuple[str, ...] = ()
     trace: Mapping[str, Any] = field(default_factory=dict)
+    signals: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

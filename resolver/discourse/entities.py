@@ -5,6 +5,7 @@ them.
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from resolver.discourse.scores import Links
 from resolver.syntax.constraints import binding_allows
 from resolver.syntax.mentions import Mention, is_office, name_tokens
 from resolver.syntax.parse import Parse
@@ -33,10 +34,14 @@ class Anchor(NamedTuple):
 
 
 class Option(NamedTuple):
-    """An entity that a mention may refer to, with its likeliest and its nearest mention."""
+    """An entity that a mention may refer to, with its likeliest and its nearest mention.
+
+    `naming` is the part of `probability` that goes to its noun phrases.
+    """
 
     entity: Entity
     probability: float
+    naming: float
     likeliest: int
     nearest: int
     anchor: Anchor
@@ -65,6 +70,8 @@ class Entities:
     def may_join(self, number: int, entity: Entity) -> bool:
         """Whether gender, names and binding against the entity's mentions in the sentence allow it."""
         mention, own = self.mentions[number], self.of[number]
+        if entity is own:
+            return True
         if len(entity.kinds | own.kinds) > 1 or (
             own.names and entity.names and own.names.isdisjoint(entity.names)
         ):
@@ -79,22 +86,28 @@ class Entities:
         beside = entity.by_sentence.get(self.parse.sentence_of[mention.head], ())[-20:]
         return all(binding_allows(self.parse, mention, self.mentions[other]) for other in beside)
 
-    def options(self, number: int, antecedents: list[tuple[int, float]]) -> list[Option]:
-        """The entities of a mention's possible antecedents, nearest first, each with their total
-        probability.
+    def options(self, number: int, antecedents: Links, pooled: bool = True) -> list[Option]:
+        """The entities that a mention may join, nearest first, each with the sum of its mentions'
+        probabilities or, if they are not to be `pooled`, with the highest.
         """
-        grouped: dict[Entity, list[tuple[int, float]]] = {}
+        grouped: dict[Entity, Links] = {}
         for other, probability in antecedents:
             grouped.setdefault(self.of[other], []).append((other, probability))
         options = []
         for entity, links in grouped.items():
-            if entity is not self.of[number] and self.may_join(number, entity):
-                likeliest = max(links, key=lambda link: link[1])[0]
+            if self.may_join(number, entity):
+                likeliest, highest = max(links, key=lambda link: link[1])
                 total = sum(probability for _, probability in links)
-                options.append(Option(entity, total, likeliest, links[0][0], self._anchor(links, total)))
+                naming = sum(
+                    probability for other, probability in links if not self.mentions[other].is_pronoun
+                )
+                anchor = self._anchor(links, total)
+                options.append(
+                    Option(entity, total if pooled else highest, naming, likeliest, links[0][0], anchor)
+                )
         return options
 
-    def _anchor(self, links: list[tuple[int, float]], total: float) -> Anchor:
+    def _anchor(self, links: Links, total: float) -> Anchor:
         anchored = [
             (self.anchors[other], probability) for other, probability in links if self.anchors[other].mentions
         ]

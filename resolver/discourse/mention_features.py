@@ -1,5 +1,6 @@
-"""What the rankers know about each mention of a document by itself."""
+"""What the linkers know about each mention of a document by itself."""
 
+from bisect import bisect_right
 from collections import Counter
 from functools import lru_cache
 from zlib import crc32
@@ -7,7 +8,6 @@ from zlib import crc32
 import numpy as np
 
 from resolver.discourse.names import pool_names
-from resolver.discourse.quotations import find_quotations, listener
 from resolver.examples.events import predicate_lemma, role_letter, side_of
 from resolver.syntax.constraints import agreement
 from resolver.syntax.expletives import expletive_cue
@@ -15,19 +15,21 @@ from resolver.syntax.lexicon import look_up
 from resolver.syntax.mentions import Mention, name_tokens
 from resolver.syntax.parse import Parse
 from resolver.syntax.roles import LEAST_SALIENT, SALIENCE, clause_of, predicate_of, subject_of
+from resolver.syntax.voices import voices_of
 from resolver.syntax.words import TITLES
 
 FAMILIES = ("", "he", "she", "it", "they", "i", "we", "you")
 FORMS = ("pronoun", "demonstrative", "name", "noun", "coordination")
 BEINGS = ("person", "animal", "group", "thing", "unknown")
+CASES = ("", "plain", "possessive", "reflexive")
 RELATED = 10
 _DEFINITE = frozenset({"the", "this", "that", "these", "those"})
-# "He" and "she" look alike to the rankers, so gender can act only through agreement, never through a
+# "He" and "she" look alike to the linkers, so gender can act only through agreement, never through a
 # stereotype.
 _NEUTRAL = {"she": "he", "her": "him", "hers": "his", "herself": "himself"}
 COLUMNS = (
-    "first end head sentence family form being plural gender salience quotation speaker voice "
-    "lemma string given acronym modifiers entity_type predicate partner determiner reflexive"
+    "first end head sentence family form being plural gender salience quotation speaker listener voice "
+    "lemma string given acronym modifiers entity_type predicate partner determiner case block addressed"
 ).split()
 
 
@@ -66,7 +68,9 @@ class Sheet:
     def __init__(self, parse: Parse, mentions: list[Mention]) -> None:
         self.parse, self.mentions = parse, mentions
         pool_names(parse, mentions)
-        self.quotations = find_quotations(parse)
+        self.voices = voices_of(parse)
+        self._addressed = {*self.voices.listener}
+        self._labels = {turn.label for turn in parse.turns}
         self.predicates = [predicate_lemma(parse, mention.role.predicate) for mention in mentions]
         self.sides = [side_of(role_letter(mention.role)) for mention in mentions]
         table = np.array([self._row(n) for n in range(len(mentions))], dtype=np.int64).reshape(
@@ -87,8 +91,7 @@ class Sheet:
 
     def _row(self, number: int) -> list[int]:
         parse, mention = self.parse, self.mentions[number]
-        head, quotation = mention.head, self.quotations.of_token[mention.head]
-        speaker = self.quotations.speakers[quotation]
+        head, voices = mention.head, self.voices
         name = [parse.lower[t] for t in name_tokens(parse, head)] if mention.form == "name" else []
         given = next((word for word in name if word.rstrip(".") not in TITLES), "")
         near = range(max(mention.first, head - 6), min(mention.end, head + 6))
@@ -110,9 +113,10 @@ class Sheet:
             mention.plural,
             FAMILIES.index(gender),
             SALIENCE.get(mention.role.relation, LEAST_SALIENT + (mention.role.relation == "poss")),
-            quotation,
-            listener(parse, speaker) if mention.family == "you" else speaker,
-            code(parse.lower[speaker] if speaker >= 0 else ""),
+            voices.quotation[head],
+            voices.speaker[head],
+            voices.listener[head],
+            voices.voice[head],
             code(mention.family or (name[-1] if name else parse.lemmas[head]).replace(".", "")),
             code(
                 " ".join(
@@ -126,7 +130,9 @@ class Sheet:
             code(self.predicates[number]),
             _partner(parse, head),
             _determiner(parse, mention),
-            mention.case == "reflexive",
+            CASES.index(mention.case),
+            bisect_right(parse.blocks, head),
+            2 if head in self._labels else head in self._addressed,
         ]
 
     def labels(self, number: int) -> list[str]:
@@ -160,9 +166,8 @@ class Sheet:
             f"clause {parse.deps[clause]} {parse.tags[clause]}",
             f"length {min(mention.end - mention.first, 12) // 2} {min(mention.end - head - 1, 2)}",
             f"place {min(place, 12) // 2} {min(parse.sentence_of[head], 3)}",
-            f"quoted {kind} {self.quotations.of_token[head] > 0:d}",
+            f"quoted {kind} {self.voices.quotation[head] > 0:d} {head in self._labels:d}",
             f"frequency {form} {min(self.lemma_counts[parse.lemmas[head]].bit_length(), 5)}",
-            f"sentences {min(len(parse.sentences), 8)} {mention.is_pronoun:d}",
             f"cue {it} {expletive_cue(parse, head) if it else ''}",
             f"frame {it} {parse.deps[head] + ' ' + ' '.join(later[:3]) if it else ''}",
             f"complement {it} {parse.tags[complement] + ' ' + _follower(parse, complement) if it else ''}",

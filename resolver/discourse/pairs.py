@@ -1,29 +1,27 @@
-"""Choose each mention's possible antecedents, and describe every such pair by small whole numbers."""
+"""Describe each pair of a mention and a possible antecedent by small whole numbers."""
 
-from collections import defaultdict
 from collections.abc import Iterator
+from itertools import chain, islice
 from typing import NamedTuple
 
 import numpy as np
 
-from resolver.discourse.mention_features import FAMILIES, FORMS, Sheet
+from resolver.discourse.candidates import candidates_of
+from resolver.discourse.mention_features import CASES, FORMS, Sheet
 from resolver.examples import keys
 from resolver.examples.corpus import Corpus
-from resolver.syntax.constraints import CLASHES, POSSIBLE, binding_allows
-from resolver.syntax.mentions import Mention, conjuncts
-from resolver.syntax.parse import Parse
-from resolver.syntax.roles import clause_of, subject_of
+from resolver.syntax.constraints import POSSIBLE, binding_allows
+from resolver.syntax.roles import clause_of
 from resolver.syntax.words import THIRD_PERSON
-
-WINDOW, NOUN_WINDOW, FAR, FAR_BACK = 36, 8, 6, 400
 
 # Each feature's name and how many values it takes.
 FEATURES = {
     "sentences": 10, "mentions": 10, "tokens": 10, "forms": 25, "string": 2, "head": 6, "given name": 4,
     "modifiers": 5, "acronym": 2, "hypernym": 3, "appositive": 4, "nested": 3, "entity type": 3, "number": 4,
     "gender": 3, "being": 25, "agreement": 32, "hobbs": 12, "subjects between": 5, "role": 6, "roles": 36,
-    "same predicate": 2, "quotations": 10, "speaker": 5, "center": 8, "repeated": 6, "determiners": 16,
-    "selection": 7, "verb bias": 7, "reflexive": 2,
+    "same predicate": 2, "quotations": 10, "speaker": 9, "center": 8, "repeated": 6, "determiners": 16,
+    "selection": 7, "verb bias": 7, "cases": 16, "binding": 3, "blocks": 4, "voices": 48, "addressed": 12,
+    "families": 49,
 }  # fmt: skip
 OFFSETS = np.cumsum([0, *FEATURES.values()])
 
@@ -37,72 +35,6 @@ class Pairs(NamedTuple):
     rows: np.ndarray
     columns: np.ndarray
     features: np.ndarray
-
-
-def _anticipated(sheet: Sheet, number: int, by_head: dict[int, int]) -> int | None:
-    """The later mention that a pronoun may point forward to: its speaker, or the subject after a fronted
-    phrase.
-    """
-    parse, mention = sheet.parse, sheet.mentions[number]
-    if mention.family in ("i", "you"):
-        return by_head.get(int(sheet["speaker"][number]))
-    if mention.family not in THIRD_PERSON:
-        return None
-    for token in parse.ancestors(mention.head):
-        if parse.deps[token] in ("advcl", "prep", "npadvmod") and token < parse.heads[token]:
-            subject = subject_of(parse, parse.heads[token])
-            return by_head.get(subject) if subject is not None and subject > mention.head else None
-    return None
-
-
-def _is_conjunct(parse: Parse, mention: Mention) -> bool:
-    joined = parse.deps[mention.head] == "conj" or len(conjuncts(parse, mention.head)) > 1
-    return joined and mention.form != "coordination"
-
-
-def _choose(sheet: Sheet) -> list[list[int]]:
-    parse, mentions = sheet.parse, sheet.mentions
-    by_head = {mention.head: number for number, mention in reversed(list(enumerate(mentions)))}
-    names = np.stack([sheet[column] for column in ("lemma", "given", "acronym")], axis=1).tolist()
-    agreement, kinds = sheet.agreement.T.tolist(), (sheet["being"] * 2 + sheet["plural"]).tolist()
-    seen: dict[int, list[int]] = defaultdict(list)
-    people: list[int] = []
-    chosen = []
-    for number, mention in enumerate(mentions):
-        window = range(number - 1, max(number - WINDOW, 0) - 1, -1)
-        found = {other for word in names[number] if word for other in seen[word][-FAR:]}
-        if mention.family:
-            fits = agreement[FAMILIES.index(mention.family)]
-            if mention.family in THIRD_PERSON:
-                found.update(other for other in window if fits[other] != CLASHES)
-            else:
-                found.update(other for other in window if mentions[other].being in ("person", "group"))
-            if mention.being == "person":
-                earlier = [other for other in people[-40:] if number - FAR_BACK < other < window.stop + 1]
-                found.update([o for o in earlier if fits[o] >= POSSIBLE or not mention.gender][-FAR:])
-            if (later := _anticipated(sheet, number, by_head)) is not None and later != number:
-                found.add(later)
-            if mention.family in THIRD_PERSON:
-                found = {
-                    o for o in found if fits[o] != CLASHES and binding_allows(parse, mention, mentions[o])
-                }
-        else:
-            alike = (o for o in window if kinds[o] == kinds[number] or mentions[o].form == "name")
-            found.update(window[:NOUN_WINDOW], alike if mention.being != "thing" else ())
-            if mention.being == "person":
-                found.update(people[-FAR:])
-        if parse.lower[mention.first] in ("a", "an", "another") and mention.form == "noun":
-            # An indefinite phrase brings in a new entity, unless it describes one.
-            found = {other for other in found if mentions[other].head == sheet["partner"][number]}
-        if mention.family == "they":
-            found = {o for o in found if mentions[o].plural or not _is_conjunct(parse, mentions[o])}
-        found = {other for other in found if mentions[other].head != mention.head}
-        chosen.append(sorted(found, key=lambda other: (other < number, -other)))
-        for word in set(names[number]):
-            seen[word].append(number)
-        if mention.being == "person" and not mention.is_pronoun:
-            people.append(number)
-    return chosen
 
 
 def _bucket(distance: np.ndarray) -> np.ndarray:
@@ -127,16 +59,12 @@ def _centers(sheet: Sheet) -> np.ndarray:
     return np.minimum(ranks, 3) * 2 + main
 
 
-def _corpus_features(sheet: Sheet, corpus: Corpus, rows: np.ndarray, columns: np.ndarray) -> list[np.ndarray]:
-    """Selectional preference and the first verb's bias, for "it", "they", "he" and "she" and near
-    antecedents.
-    """
-    selection, bias = np.zeros((2, len(rows)), dtype=int)
-    near = np.abs(sheet["sentence"][rows] - sheet["sentence"][columns]) < 3
-    family = sheet["family"][rows]
-    places = np.flatnonzero(near & (family > 0) & (family <= len(THIRD_PERSON)))
+def _preferences(sheet: Sheet, corpus: Corpus | None, rows: np.ndarray, columns: np.ndarray) -> np.ndarray:
+    """Selectional preference and the first verb's bias, as the corpus has them, for these pairs."""
+    if corpus is None or not len(rows):
+        return np.zeros((2, len(rows)), dtype=int)
     wanted = []
-    for row, column in zip(rows[places].tolist(), columns[places].tolist(), strict=True):
+    for row, column in zip(rows.tolist(), columns.tolist(), strict=True):
         other, slot = sheet.mentions[column], (sheet.predicates[row], sheet.sides[row])
         noun = sheet.parse.lemmas[other.head] if other.form == "noun" else f"#{other.being}"
         wanted += [keys.argument(noun, *slot), keys.argument(noun, "*", "*"), keys.argument("*", *slot)]
@@ -147,15 +75,20 @@ def _corpus_features(sheet: Sheet, corpus: Corpus, rows: np.ndarray, columns: np
     found = corpus.counts([*wanted, keys.argument("*", "*", "*")])
     together, noun_total, slot_total, own, rival = found[:-1].reshape(-1, 5).T
     expected = noun_total * slot_total / (found[-1] + 1)
-    selection[places] = (
-        np.searchsorted([-1, -0.3, 0.05, 0.7, 1.5], np.log((together + 0.5) / (expected + 0.5))) + 1
-    )
-    bias[places] = np.searchsorted([-1.2, -0.4, 0.01, 0.4, 1.2], np.log((own + 2) / (rival + 2))) + 1
-    return [selection, bias]
+    selection = np.searchsorted([-1, -0.3, 0.05, 0.7, 1.5], np.log((together + 0.5) / (expected + 0.5)))
+    bias = np.searchsorted([-1.2, -0.4, 0.01, 0.4, 1.2], np.log((own + 2) / (rival + 2)))
+    return np.stack([selection, bias]) + 1
+
+
+def _binding(sheet: Sheet, rows: np.ndarray, columns: np.ndarray) -> list[int]:
+    """1 where binding allows the link, and 2 where it does not."""
+    mentions = sheet.mentions
+    pairs = zip(rows.tolist(), columns.tolist(), strict=True)
+    return [2 - binding_allows(sheet.parse, mentions[row], mentions[column]) for row, column in pairs]
 
 
 def _describe(
-    sheet: Sheet, corpus: Corpus, i: np.ndarray, j: np.ndarray, shared: list[np.ndarray]
+    sheet: Sheet, corpus: Corpus | None, i: np.ndarray, j: np.ndarray, shared: list[np.ndarray]
 ) -> np.ndarray:
     mine, theirs = ({name: column[side] for name, column in sheet.columns.items()} for side in (i, j))
 
@@ -171,6 +104,10 @@ def _describe(
     def compared(column: str) -> np.ndarray:
         return ((mine[column] > 0) & (theirs[column] > 0)) * (1 + same(column))
 
+    def named_in(one: dict[str, np.ndarray], other: dict[str, np.ndarray]) -> np.ndarray:
+        """1 if the other mention names the one's speaker, and 2 if its listener."""
+        return np.where(one["speaker"] == other["head"], 1, 2 * (one["listener"] == other["head"]))
+
     centers, repeated = shared
     agreement = sheet.agreement[j, mine["family"]]
     agrees = (agreement >= POSSIBLE) & (j < i)
@@ -180,9 +117,17 @@ def _describe(
     partner = either("partner", "head")
     apposed = np.abs(mine["first"] - theirs["end"]) < 3
     quoted = (mine["quotation"] > 0) * 2 + (theirs["quotation"] > 0) + same("quotation")
-    speaks = (mine["speaker"] == theirs["head"]) + 2 * (theirs["speaker"] == mine["head"])
+    sentences = mine["sentence"] - theirs["sentence"]
+    third = (mine["family"] > 0) & (mine["family"] <= len(THIRD_PERSON))
+    near = third & (agreement >= POSSIBLE) & (np.abs(sentences) < 3)
+    preferences, binding = np.zeros((2, len(i)), dtype=int), np.zeros(len(i), dtype=int)
+    preferences[:, near] = _preferences(sheet, corpus, i[near], j[near])
+    bound = near | (third & (sentences == 0))
+    binding[bound] = _binding(sheet, i[bound], j[bound])
+    person, other_person = (np.maximum(side["family"] - len(THIRD_PERSON), 0) for side in (mine, theirs))
+    family, other_family = (side["family"] - (side["family"] >= 2) for side in (mine, theirs))
     features = [
-        _bucket(mine["sentence"] - theirs["sentence"]),
+        _bucket(sentences),
         _bucket((i - j) // 2),
         _bucket((mine["first"] - theirs["end"]) // 3),
         crossed("form", len(FORMS)),
@@ -200,19 +145,24 @@ def _describe(
         crossed("plural", 2),
         compared("gender"),
         crossed("being", 5),
-        np.where(mine["family"] == 2, 1, mine["family"]) * 4 + agreement,
+        family * 4 + agreement,
         np.minimum(count_before(agrees, i), 11),
         np.minimum(count_before(agrees & (theirs["salience"] == 0), i), 4),
         theirs["salience"],
         crossed("salience", 6),
         same("predicate"),
-        quoted * 2 + (mine["family"] > len(THIRD_PERSON)),
-        np.where(speaks > 0, np.minimum(speaks, 2), compared("voice") + 2 * (compared("voice") > 0)),
+        quoted * 2 + (person > 0),
+        named_in(mine, theirs) * 3 + named_in(theirs, mine),
         centers[j],
         repeated[j],
         crossed("determiner", 4),
-        *_corpus_features(sheet, corpus, i, j),
-        mine["reflexive"],
+        *preferences,
+        crossed("case", len(CASES)),
+        binding,
+        np.clip(mine["block"] - theirs["block"], 0, 3),
+        (person * 4 + other_person) * 3 + compared("voice"),
+        theirs["addressed"] * 4 + person,
+        family * 7 + other_family,
     ]
     return (np.stack(features, axis=1) + OFFSETS[:-1]).astype(np.int16)
 
@@ -225,12 +175,15 @@ def _repeated(sheet: Sheet) -> np.ndarray:
     return np.searchsorted([1, 2, 4, 8, 20], earlier, side="right")
 
 
-def pairs_of(sheet: Sheet, corpus: Corpus, block: int = 1_500) -> Iterator[Pairs]:
-    """The pairs of one block of mentions after another, so that memory stays flat."""
-    chosen = _choose(sheet)
+def pairs_of(sheet: Sheet, corpus: Corpus | None, block: int = 250) -> Iterator[Pairs]:
+    """The pairs of one block of mentions after another, so that memory stays flat.
+
+    Without a corpus, its preferences are left out.
+    """
+    chosen = candidates_of(sheet)
     shared = [_centers(sheet), _repeated(sheet)]
-    for start in range(0, len(chosen), block):
-        part = chosen[start : start + block]
+    for start in range(0, len(sheet), block):
+        part = list(islice(chosen, block))
         rows = np.repeat(np.arange(start, start + len(part)), list(map(len, part)))
-        columns = np.array([other for others in part for other in others], dtype=np.int64)
+        columns = np.fromiter(chain.from_iterable(part), np.int64, len(rows))
         yield Pairs(rows, columns, _describe(sheet, corpus, rows, columns, shared))

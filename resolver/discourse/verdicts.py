@@ -1,5 +1,6 @@
 """A method's answer to one case."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -38,3 +39,9 @@ class Verdict:
         """Add a reason."""
         self.reasons.append(reason)
         return self
+
+
+def margins_of(parts: Mapping[str, np.ndarray], best: int, rival: int) -> dict[str, Any]:
+    """For a trace: the log-odds by which each source puts the answer ahead, and the source that does most."""
+    margins = {name: round(float(values[best] - values[rival]), 3) for name, values in parts.items()}
+    return {"source": max(margins, key=margins.__getitem__), "margins": margins}

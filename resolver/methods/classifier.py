@@ -4,20 +4,25 @@ Roth 2008).
 
 import numpy as np
 
-from resolver.discourse.entities import Option
-from resolver.discourse.linking import Reading
+from resolver.discourse.decoder import Decoding
+from resolver.discourse.head import add_links, numbered, sigmoid
+from resolver.discourse.mask import constrain
 from resolver.discourse.mention_features import Sheet
 from resolver.discourse.pairs import Pairs, pairs_of
-from resolver.discourse.ranker import Ranking, by_mention, numbered, sigmoid
+from resolver.discourse.salience import scores_of_case
+from resolver.discourse.scores import LinkScores
 from resolver.discourse.verdicts import Verdict
-from resolver.methods.base import Method, sheet_of, text_order
+from resolver.methods.base import Method, text_order
 from resolver.syntax.cases import Case
+from resolver.syntax.mentions import Mention
+from resolver.syntax.parse import Parse
 from resolver.weights import label_numbers, load_arrays
 
 # Of the labels of a mention: the pronoun or the kind of phrase, and the head noun.
 LEXICAL = slice(0, 2)
 DESCRIPTION = 0.9
 PRONOUN_THRESHOLD, NOUN_THRESHOLD = 0.1, 0.5
+_NEGLIGIBLE = 0.005
 
 
 def columns_of(sheet: Sheet, pairs: Pairs, words: np.ndarray, pair_values: int, labels: int) -> np.ndarray:
@@ -48,52 +53,30 @@ class Classifier(Method):
     name = "classifier"
     uses_index = False
 
-    def rank(self, sheet: Sheet) -> Ranking:
-        """Each pair's probability, by itself."""
-        if not len(sheet):
-            return Ranking([], [], [], [])
-        arrays, numbers = load_arrays(self.name), label_numbers(self.name)
+    @property
+    def decoding(self) -> Decoding:
+        """Best first, or as a graph."""
+        thresholds = PRONOUN_THRESHOLD, NOUN_THRESHOLD
+        return Decoding(self.name, thresholds=thresholds, graph=self.settings.decoding == "graph")
+
+    def link(self, parse: Parse, mentions: list[Mention] | None) -> LinkScores:
+        """Each pair's probability, by itself. The linker on features says which pronouns refer at all."""
+        scores = constrain(self.features(parse, mentions))
+        sheet, arrays, numbers = scores.sheet, load_arrays(self.name), label_numbers(self.name)
         words = numbered([sheet.labels(number)[LEXICAL] for number in range(len(sheet))], numbers)
         sizes = int(arrays["pair_values"]), len(numbers) + 1
-        scored = (
-            (
-                pairs,
-                np.maximum(
-                    sigmoid(arrays["weights"][columns_of(sheet, pairs, words, *sizes)].sum(1)),
-                    _described(sheet, pairs),
-                ),
-            )
-            for pairs in pairs_of(sheet, self.corpus)
-        )
-        return super().rank(sheet)._replace(antecedents=by_mention(len(sheet), scored))
-
-    def _best_first(self, reading: Reading, number: int, options: list[Option], threshold: float) -> Verdict:
-        probability = dict(reading.ranking.antecedents[number])
-        scores = [probability[option.likeliest] for option in options]
-        if (best := max(scores, default=0.0)) <= threshold:
-            return Verdict(scores, None, self.name, 1 - best, "none").because(f"no pair is above {threshold}")
-        return Verdict(scores, scores.index(best), self.name, best).because(
-            f"the best pair above {threshold}"
-        )
-
-    def choose(self, reading: Reading, number: int, options: list[Option]) -> Verdict:
-        """The best antecedent above the threshold."""
-        return self._best_first(reading, number, options, PRONOUN_THRESHOLD)
-
-    def choose_for_noun(self, reading: Reading, number: int, options: list[Option]) -> Verdict:
-        """The best antecedent above the threshold. In the graph every pair above it is an edge."""
-        verdict = self._best_first(reading, number, options, NOUN_THRESHOLD)
-        if self.settings.decoding == "graph":
-            for place, (option, score) in enumerate(zip(options, verdict.scores, strict=True)):
-                if score > NOUN_THRESHOLD and place != verdict.choice:
-                    reading.entities.merge(reading.entities.of[number], option.entity)
-        return verdict
+        scores.antecedents = [[] for _ in sheet.mentions]
+        for pairs in pairs_of(sheet, self.corpus):
+            judged = sigmoid(arrays["weights"][columns_of(sheet, pairs, words, *sizes)].sum(1))
+            judged = np.maximum(judged, _described(sheet, pairs))
+            add_links(scores.antecedents.__getitem__, pairs, judged, judged > _NEGLIGIBLE)
+        return scores
 
     def answer(self, case: Case) -> Verdict:
         """The candidate with the best pair, if it is above the threshold."""
-        sheet, number = sheet_of(case)
-        by_head = {sheet.mentions[other].head: p for other, p in self.rank(sheet).antecedents[number]}
-        scores = np.array([by_head.get(mention.head, 0.0) if mention else 0.0 for mention in case.candidates])
+        linked, pronoun, numbers = scores_of_case(case, self.link)
+        found: dict[int | None, float] = {number: p for number, p in linked.antecedents[pronoun]}
+        scores = np.array([found.get(number, 0.0) for number in numbers])
         if scores.max() <= PRONOUN_THRESHOLD:
             return Verdict(scores.tolist(), None, self.name).because(f"no pair is above {PRONOUN_THRESHOLD}")
         return Verdict.most_probable(scores, text_order(case), self.name).because("the best pair")

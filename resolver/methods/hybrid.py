@@ -1,39 +1,65 @@
-"""The reader and the evidence together."""
+"""The default: the document model, with the reader for questions and for doubtful pronouns."""
 
 from functools import cached_property
 
-from resolver.discourse.entities import Option
+import numpy as np
+
+from resolver.discourse.decoder import Decoding
 from resolver.discourse.excerpts import excerpt_of
-from resolver.discourse.linking import Reading
-from resolver.discourse.mention_features import Sheet
-from resolver.discourse.ranker import Ranking, rank
-from resolver.methods.evidence import EvidenceMethod, Opinions
-from resolver.methods.reader import ReaderMethod
+from resolver.discourse.mask import constrain
+from resolver.discourse.neural_linker import NeuralLinker
+from resolver.discourse.rescoring import Doubt, ask_about_doubtful
+from resolver.discourse.scores import LinkScores
+from resolver.discourse.verdicts import Verdict
+from resolver.methods.base import Method
+from resolver.methods.opinions import GRAMMAR, Source, by_linker, grammar, none_of_these, regime_of, weighed
+from resolver.methods.reader import ReaderSource
+from resolver.models import DOCUMENTS
 from resolver.syntax.cases import Case
+from resolver.syntax.mentions import Mention
+from resolver.syntax.parse import Parse
+
+DOUBT = Doubt(elsewhere=0.15, in_one_clause=0.003)
 
 
-class Hybrid(EvidenceMethod):
-    """Adds the reader as one more source, and lets the mention ranker see the reader's view of each word."""
+class Hybrid(Method):
+    """Each model is loaded when it is first needed."""
 
     name = "hybrid"
 
     @cached_property
-    def _reader(self) -> ReaderMethod:
-        return ReaderMethod(self.settings)
+    def linker(self) -> NeuralLinker:
+        """The document model."""
+        return NeuralLinker(self.model.path(DOCUMENTS))
 
-    def rank(self, sheet: Sheet) -> Ranking:
-        """The ranker was trained on the large reader's vectors; with the base reader it goes without."""
-        wanted = self.settings.reader == "large" and len(sheet) > 1
-        return rank(sheet, self.corpus, self._reader.reader.embed if wanted else None)
+    @cached_property
+    def _reader(self) -> ReaderSource:
+        return ReaderSource(self.settings.reader, self.model)
 
-    def opinions(self, case: Case) -> Opinions:
-        """The evidence's opinions and the reader's."""
-        found = super().opinions(case)
-        found.by_source["reader"] = self._reader.log_probabilities(case.question)
-        return found
+    @property
+    def sources(self) -> dict[str, Source]:
+        """What has a say in a question."""
+        return {
+            "reader": self._reader,
+            "salience": lambda case: by_linker(self.linker)(case),
+            GRAMMAR: grammar,
+            "none": none_of_these,
+        }
 
-    def close_call_opinions(self, reading: Reading, number: int, rivals: list[Option]) -> Opinions:
-        """The same, for a close call in a document."""
-        found = super().close_call_opinions(reading, number, rivals)
-        found.by_source["reader"] = self._reader.log_probabilities(excerpt_of(found.described.case))
-        return found
+    @property
+    def decoding(self) -> Decoding:
+        """With calibrated confidence."""
+        return Decoding(self.name, self.model.weights("hybrid confidence"))
+
+    def answer(self, case: Case) -> Verdict:
+        """The sources' weighted opinion."""
+        return weighed(case, self.sources, self.model.weights(f"hybrid {regime_of(case)}"), self.name)
+
+    def second_opinions(self, case: Case) -> dict[str, np.ndarray]:
+        """The reader's view of a doubtful pronoun."""
+        return {"reader": self._reader.of_question(excerpt_of(case))[:-1]}
+
+    def link(self, parse: Parse, mentions: list[Mention] | None) -> LinkScores:
+        """The document model's scores, with the reader's say in close calls."""
+        scores = constrain(self.linker(parse, mentions))
+        return ask_about_doubtful(scores, self.second_opinions, self.model.weights("hybrid document"), DOUBT)

@@ -2,15 +2,18 @@
 
 from indexing.index import Hit
 from indexing.patterns import PatternTooBroad
-from resolver.discourse.entities import Option
-from resolver.discourse.linking import Reading
+from resolver.discourse.mask import constrain
+from resolver.discourse.rescoring import ask_about_all
+from resolver.discourse.scores import LinkScores
 from resolver.discourse.verdicts import Verdict
 from resolver.examples.alignment import analogies
 from resolver.examples.copies import is_near_copy
 from resolver.examples.query import Query, actors_of, sharing_a_head
-from resolver.methods.base import MOST_OPTIONS, Method, case_for, fitting, spread
+from resolver.methods.base import Method
 from resolver.results import Evidence
 from resolver.syntax.cases import Case
+from resolver.syntax.mentions import Mention
+from resolver.syntax.parse import Parse
 from resolver.syntax.parser import parse_sentences
 
 SNIPPETS = 16
@@ -39,15 +42,9 @@ class Paper(Method):
                 limit *= 2
         return list(hits.values())[:SNIPPETS], len(copies)
 
-    def choose(self, reading: Reading, number: int, options: list[Option]) -> Verdict:
+    def link(self, parse: Parse, mentions: list[Mention] | None) -> LinkScores:
         """The candidates are the nearest entities that agree and share a head. Only examples decide."""
-        places = fitting(reading, number, options)[:MOST_OPTIONS]
-        if not places:
-            return Verdict([], None, self.name).because("no candidate nearby agrees with it")
-        places = [places[n] for n in sharing_a_head(case_for(reading, number, [options[p] for p in places]))]
-        return spread(
-            self.answer(case_for(reading, number, [options[p] for p in places])), places, len(options)
-        )
+        return ask_about_all(constrain(self.features(parse, mentions)), self.answer, sharing_a_head)
 
     def answer(self, case: Case) -> Verdict:
         """The candidate whose analogies score highest. A tie or no aligned example is no decision."""

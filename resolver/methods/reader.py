@@ -6,14 +6,35 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from resolver.discourse.verdicts import Verdict
-from resolver.methods.base import Method, text_order
-from resolver.methods.linear import weights_of
+from resolver.methods.base import Method
+from resolver.methods.opinions import weighed
+from resolver.models import READER, Model
 from resolver.results import Question
 from resolver.syntax.cases import Case
-from resolver.weights import softmax
 
 if TYPE_CHECKING:
     from resolver.reader.model import Reader
+
+
+class ReaderSource:
+    """The reader as a source of opinion. A model's own reader comes with its size."""
+
+    def __init__(self, size: str, model: Model) -> None:
+        self._adapter = model.own(READER)
+        self._size = model.card["files"][READER]["size"] if self._adapter else size
+
+    @cached_property
+    def _reader(self) -> "Reader":
+        from resolver.reader.model import Reader
+
+        return Reader(self._size, self._adapter)
+
+    def of_question(self, question: Question) -> np.ndarray:
+        """The log-probability of each candidate, and last that of "none of these"."""
+        return self._reader.score([question])[0].astype(np.float64)
+
+    def __call__(self, case: Case) -> np.ndarray:
+        return self.of_question(case.question)
 
 
 class ReaderMethod(Method):
@@ -23,21 +44,9 @@ class ReaderMethod(Method):
     uses_index = False
 
     @cached_property
-    def reader(self) -> "Reader":
-        """The model, loaded on first use."""
-        from resolver.reader.model import Reader
-
-        return Reader(self.settings.reader)
-
-    def log_probabilities(self, question: Question) -> np.ndarray:
-        """One for each candidate, and one for "none of these" if the question allows that."""
-        scores = self.reader.score([question])[0].astype(np.float64)
-        return scores if question.allow_none else scores[:-1]
+    def _source(self) -> ReaderSource:
+        return ReaderSource(self.settings.reader, self.model)
 
     def answer(self, case: Case) -> Verdict:
         """The reader's likeliest candidate."""
-        weight = weights_of("combination")["reader any reader"]  # The raw probabilities are overconfident.
-        verdict = Verdict.most_probable(
-            softmax(self.log_probabilities(case.question) * weight), text_order(case), self.name
-        )
-        return verdict.because("the reader scored each candidate in the pronoun's place")
+        return weighed(case, {"reader": self._source}, {"reader": 1.0}, self.name)

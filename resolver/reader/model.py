@@ -1,25 +1,16 @@
 """The reader: probabilities for a question's candidates."""
 
-from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from functools import cached_property
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from resolver.reader import files
 from resolver.reader.adapters import read_adapter
 from resolver.reader.head import QuestionHead, check_head
-from resolver.reader.runtime import IntegerEncoder, in_threads, load_encoder
+from resolver.reader.runtime import in_threads, load_encoder
 from resolver.reader.sizes import size_named
-from resolver.reader.text import tidy
-from resolver.reader.tokens import END, START
 from resolver.results import Question
-
-_LEFT_CONTEXT, _STRIDE, _RIGHT_CONTEXT = 48, 288, 16
 
 
 class Reader:
@@ -44,26 +35,3 @@ class Reader:
         gender and number play no part.
         """
         return in_threads(self._head, map(self._prompter.prompt, questions))
-
-    @cached_property
-    def _lower(self) -> IntegerEncoder:
-        size = replace(size_named("large"), layers=12)
-        return IntegerEncoder(files.ready_folder(size, size.adapter))
-
-    def embed(self, text: str, spans: Sequence[tuple[int, int]]) -> NDArray[np.float32]:
-        """The frozen layers' output at the first token of each span. No adapter affects it.
-
-        A long text is read in overlapping windows, and only those that hold a span.
-        """
-        text, spans = tidy(text, spans)
-        tokens, ends = self._lower.tokeniser.encode(text)
-        wanted: defaultdict[int, dict[int, int]] = defaultdict(dict)
-        for row, (start, _) in enumerate(spans):
-            position = min(bisect_right(ends, start), len(tokens) - 1)
-            wanted[max(0, position) // _STRIDE * _STRIDE][row] = position
-        vectors = np.empty((len(spans), self._lower.width), np.float32)
-        for first, positions in wanted.items():
-            low = max(0, first - _LEFT_CONTEXT)
-            states = self._lower([START, *tokens[low : first + _STRIDE + _RIGHT_CONTEXT], END])
-            vectors[list(positions)] = states[[1 + p - low for p in positions.values()]]
-        return vectors

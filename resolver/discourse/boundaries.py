@@ -1,0 +1,69 @@
+"""Where a mention may begin and end, and what the parse suggests of each place."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from resolver.syntax.mentions import Mention, conjuncts, describe, extent
+from resolver.syntax.parse import Parse
+
+REACH = {"first": 12, "last": 40}
+_DISTANCES = np.searchsorted([1, 2, 3, 5, 8, 14], np.arange(max(REACH.values())), side="right")
+CUES = 7 * 3 * 2 * 2 * 3
+HEAD_CUES = 4
+
+
+class Edges(NamedTuple):
+    """For each mention, the words at which one of its sides may lie, their cues, and which of them exist."""
+
+    words: np.ndarray
+    cues: np.ndarray
+    possible: np.ndarray
+
+
+def anchor_of(parse: Parse, mention: Mention, words: range) -> int:
+    """The place among `words` of the one that stands for a mention: its head, or a coordination's "and"."""
+    anchor = mention.head
+    if mention.form == "coordination":
+        last = max(member for member in conjuncts(parse, mention.head) if member < mention.end)
+        anchor = next((token for token in range(last, mention.head, -1) if parse.tags[token] == "CC"), last)
+    return min(anchor, words[-1]) - words.start
+
+
+def mention_at(parse: Parse, head: int) -> Mention:
+    """The mention of a head that the parse's rules missed."""
+    return describe(parse, *extent(parse, head), head)
+
+
+def head_cues(parse: Parse, words: range, heads: set[int]) -> np.ndarray:
+    """For each word: 0 if the parse's rules take it for a head, and else 1 for a noun, 2 a verb, 3 the rest."""
+    return np.array([0 if word in heads else "NV".find(parse.tags[word][:1]) % 3 + 1 for word in words])
+
+
+def edges_of(parse: Parse, mentions: Sequence[Mention], side: str, words: range) -> Edges:
+    """The places within each mention's sentence and within `words`, counted from the start of `words`."""
+    steps, last = np.arange(REACH[side]), side == "last"
+    edge = parse.right_edge if last else parse.left_edge
+    table = np.array(
+        [
+            (
+                m.head,
+                m.end - 1 if last else m.first,
+                edge(m.head),
+                parse.sentence(m.head)[-last],
+                2 if m.form == "coordination" else m.form == "name",
+            )
+            for m in mentions
+        ],
+        dtype=int,
+    ).reshape(-1, 5, 1)
+    head, parsed, subtree, limit, form = table.transpose(1, 0, 2)
+    places = head + steps if last else head - steps
+    possible = (
+        (places <= limit if last else places >= limit) & (words.start <= places) & (places < words.stop)
+    )
+    places = np.where(possible, places, head)
+    marks = np.array([not parse.words[word][0].isalnum() for word in words])[places - words.start]
+    cues = ((_DISTANCES[steps] * 3 + np.sign(places - parsed) + 1) * 2 + (places == subtree)) * 2 + marks
+    return Edges(places - words.start, cues * 3 + form, possible)

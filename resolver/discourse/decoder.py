@@ -1,0 +1,223 @@
+"""The one decoder: go through a document's link scores from left to right, and build its entities."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
+
+from resolver.discourse.chains import Discourse, Link
+from resolver.discourse.clauses import clause_before
+from resolver.discourse.confidence import calibrated, signals_of
+from resolver.discourse.entities import Anchor, Entities, Option
+from resolver.discourse.network import KINDS
+from resolver.discourse.scores import NONE, SPLIT, LinkScores, Ruling
+from resolver.syntax.words import THIRD_PERSON
+
+# Most third-person pronouns have an antecedent, so the best one is shown, with its low confidence.
+PRONOUN_EAGERNESS, OTHER_EAGERNESS = 0.25, 0.8
+MOST_MEMBERS = 3
+LATER_NAME = 0.5
+LISTED = 0.5
+_LEAST_SHARE = 1e-4
+_LEAST_MEMBERSHIP = 0.3
+_LEAST_NAMING = 0.15
+
+
+class Decoding(NamedTuple):
+    """`name` is who decides, and `calibration` has the weights of the signals of confidence.
+
+    With `thresholds` (for pronouns, and for noun phrases) each pair is judged by itself, not against the
+    others. Then, with `graph`, a noun phrase joins every entity that is above the threshold.
+    """
+
+    name: str
+    calibration: Mapping[str, float] | None = None
+    thresholds: tuple[float, float] | None = None
+    graph: bool = False
+
+
+class _Decoder:
+    def __init__(self, scores: LinkScores, decoding: Decoding) -> None:
+        self.scores, self.decoding = scores, decoding
+        self.parse, self.mentions = scores.sheet.parse, scores.sheet.mentions
+        self.entities = Entities(self.parse, self.mentions)
+        self.links: dict[int, Link] = {}
+        self.confidences = [1.0] * len(self.mentions)
+        self.forward: dict[int, int] = {}
+
+    def _named(self, option: Option) -> int:
+        return (option.anchor.mentions or [option.nearest])[0]
+
+    def _options(self, number: int) -> list[Option]:
+        """What the entities rule out is shared among the other outcomes."""
+        pooled = self.decoding.thresholds is None
+        links = [link for link in self.scores.antecedents[number] if link[1] > _LEAST_SHARE]
+        options = self.entities.options(number, links, pooled)
+        if not pooled:
+            return options
+        total = sum(option.probability for option in options) + float(self.scores.kinds[number].sum()) + 1e-12
+        self.scores.kinds[number] /= total
+        return [option._replace(probability=option.probability / total) for option in options]
+
+    def _least(self, number: int) -> float:
+        """The probability that an entity must exceed to be joined."""
+        mention, kinds = self.mentions[number], self.scores.kinds[number]
+        if self.decoding.thresholds:
+            return (
+                self.decoding.thresholds[not mention.is_pronoun]
+                if self.scores.refers_to_a_phrase(number)
+                else 1.0
+            )
+        if mention.family not in THIRD_PERSON:
+            return OTHER_EAGERNESS * float(kinds.sum())
+        return float(max(PRONOUN_EAGERNESS * kinds[NONE], *kinds[NONE + 1 :]))
+
+    def _join(self, number: int, option: Option, probability: float) -> None:
+        self.confidences[number] = probability
+        self.entities.join(number, option, probability)
+        if option.likeliest > number:
+            self.forward[number] = option.likeliest
+
+    def link_noun(self, number: int) -> None:
+        if not self.scores.antecedents[number]:
+            return
+        options, least = self._options(number), self._least(number)
+        above = sorted(
+            (option for option in options if option.probability > least), key=lambda o: -o.probability
+        )
+        if above:
+            self._join(number, above[0], above[0].probability)
+        for option in above[1:] if self.decoding.graph else ():
+            self.entities.merge(self.entities.of[number], self.entities.of[option.nearest])
+
+    def _split(self, number: int) -> tuple[int, ...]:
+        """The named entities that a "they" most likely includes, if there are two or more."""
+        options = self.entities.options(number, self.scores.members.get(number, []), pooled=False)
+        likely = [o for o in options if o.probability > _LEAST_MEMBERSHIP and len(o.anchor.mentions) == 1]
+        likely.sort(key=lambda option: -option.probability)
+        return tuple(sorted(map(self._named, likely[:MOST_MEMBERS]))) if len(likely) > 1 else ()
+
+    def _unlinked(self, number: int, link: Link) -> Link:
+        """The answer for a pronoun that joins no entity."""
+        kinds = self.scores.kinds[number]
+        kind, confidence = KINDS[int(kinds.argmax())], float(kinds.max())
+        if kind == "clause" and (clause := clause_before(self.parse, self.mentions[number])):
+            return replace(link, kind=kind, confidence=confidence, clause=clause)
+        if kind == KINDS[SPLIT] and (members := self._split(number)):
+            self.entities.anchors[number] = Anchor(members, confidence)
+            return replace(link, kind="entity", antecedents=members, confidence=confidence)
+        return replace(link, kind="expletive" if kind == "expletive" else "none", confidence=confidence)
+
+    def _linked(self, number: int, link: Link, chosen: Option, options: list[Option]) -> Link:
+        """The answer for a pronoun that has joined an entity."""
+        anchor, earlier = self.entities.anchors[number], self.links.get(chosen.likeliest)
+        if not anchor.mentions:
+            if earlier and earlier.clause:
+                return replace(
+                    link,
+                    kind="clause",
+                    confidence=link.confidence * earlier.confidence,
+                    clause=earlier.clause,
+                )
+            return replace(link, kind="none", reasons=("its entity is mentioned only by pronouns",))
+        link = replace(link, kind="entity", antecedents=anchor.mentions, confidence=anchor.reliability)
+        if self.decoding.calibration is None or number in self.scores.rulings:
+            return link
+        signals = signals_of(self.scores.sheet, number, chosen, options, anchor)
+        return replace(link, confidence=calibrated(signals, self.decoding.calibration), signals=signals)
+
+    def _by_ruling(self, number: int, ruling: Ruling) -> Link:
+        verdict = ruling.verdict
+        anchors = self.entities.anchors
+        named = [(anchors[other].mentions or [other])[0] for other in ruling.mentions]
+        link = Link(
+            verdict.kind,
+            (),
+            verdict.confidence,
+            verdict.decided_by,
+            tuple(zip(named, verdict.scores, strict=False)),
+            reasons=tuple(verdict.reasons),
+            trace=verdict.trace,
+        )
+        if verdict.choice is None:
+            return link
+        options = self.entities.options(number, [(ruling.mentions[verdict.choice], 1.0)])
+        if not options:
+            return replace(
+                link, kind="abstained", reasons=("its best candidate contradicts an earlier link",)
+            )
+        self._join(number, options[0], verdict.confidence)
+        return self._linked(number, link, options[0], options)
+
+    def _name_late(self, number: int, best: Option, options: list[Option]) -> None:
+        """A chain of pronouns that missed its noun phrase takes the one that a later pronoun finds."""
+        named = [
+            option for option in options if option.anchor.mentions and option.probability > _LEAST_NAMING
+        ]
+        for option in sorted(named, key=lambda option: -option.probability)[:1]:
+            if best.entity is not option.entity and self.entities.may_join(number, option.entity):
+                self.entities.join(number, option, option.probability)
+
+    def link_pronoun(self, number: int) -> Link:
+        if ruling := self.scores.rulings.get(number):
+            return self._by_ruling(number, ruling)
+        options = self._options(number)
+        candidates = tuple((self._named(option), option.probability) for option in options)
+        trace = self.scores.traces.get(number, {})
+        link = Link("none", (), 0.0, self.decoding.name, candidates, trace=trace)
+        best = max(options, key=lambda option: option.probability, default=None)
+        if best is None or best.probability <= self._least(number):
+            return self._unlinked(number, link)
+        self._join(number, best, best.probability)
+        if not best.anchor.mentions and self.mentions[number].family in THIRD_PERSON:
+            self._name_late(number, best, options)
+        return self._linked(number, replace(link, confidence=best.probability), best, options)
+
+    def name_the_rest(self, groups: list[list[int]]) -> None:
+        """A pronoun whose entity got its name only later takes that name."""
+        for group in groups:
+            first = next((number for number in group if not self.mentions[number].is_pronoun), None)
+            for number in group if first is not None else ():
+                link = self.links.get(number)
+                if link and first is not None and link.kind == "none":
+                    anchor = self.entities.anchors[self.forward.get(number, number)]
+                    share = anchor.reliability if anchor.mentions else LATER_NAME
+                    self.links[number] = replace(
+                        link,
+                        kind="entity",
+                        antecedents=anchor.mentions or (first,),
+                        confidence=self.confidences[number] * share,
+                        reasons=(),
+                    )
+
+
+def _distinct_extents(scores: LinkScores) -> list[tuple[int, int]]:
+    """The linker's extents, but that no two mentions may have the same."""
+    taken = {(mention.first, mention.end): number for number, mention in enumerate(scores.sheet.mentions)}
+    return [
+        extent if taken.setdefault(extent, number) == number else (mention.first, mention.end)
+        for number, (mention, extent) in enumerate(zip(scores.sheet.mentions, scores.extents, strict=True))
+    ]
+
+
+def decode(scores: LinkScores, decoding: Decoding, given: bool = False) -> Discourse:
+    """The entities and each pronoun's answer. If the mentions were `given`, all of them are reported."""
+    decoder, sheet = _Decoder(scores, decoding), scores.sheet
+    for number, mention in enumerate(sheet.mentions):
+        if mention.is_pronoun:
+            decoder.links[number] = decoder.link_pronoun(number)
+        else:
+            decoder.link_noun(number)
+    groups = decoder.entities.groups()
+    decoder.name_the_rest(groups)
+    singletons = frozenset(n for n in range(len(sheet)) if given or scores.listed[n] > LISTED)
+    extents = _distinct_extents(scores)
+    return Discourse(
+        sheet.parse,
+        sheet.mentions,
+        sheet.voices,
+        groups,
+        decoder.links,
+        extents,
+        singletons,
+        decoder.confidences,
+    )

@@ -1,0 +1,62 @@
+"""Where a resolver's trained files come from: a folder that `precedent train` wrote, or the package."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from indexing.errors import InputError
+from indexing.sealed import checksum
+from resolver.weights import shipped
+
+FORMAT = 1
+CARD = "card.json"
+DOCUMENTS, FEATURES, READER = "documents.safetensors", "features.safetensors", "reader.safetensors"
+COMBINATION = "combination.json"
+
+
+def read_card(folder: Path) -> dict[str, Any]:
+    """A model folder's card, once its format and its files are known to be right."""
+    try:
+        card: dict[str, Any] = json.loads((folder / CARD).read_bytes())
+        version, files = int(card["format"]), dict(card["files"])
+    except (OSError, ValueError, TypeError, KeyError) as error:
+        raise InputError(
+            f"{folder} is not a model: it has no readable {CARD}; give a folder that `precedent train` finished"
+        ) from error
+    if version > FORMAT:
+        raise InputError(f"{folder} has model format {version}, and this release reads {FORMAT}: upgrade")
+    for name, facts in files.items():
+        if not (folder / name).is_file() or checksum(folder / name) != facts["checksum"]:
+            raise InputError(f"{folder / name} is missing or damaged: copy it again, or train again")
+    return card
+
+
+@dataclass(frozen=True)
+class Model:
+    """The files of `folder`, and the shipped ones in place of any that it lacks."""
+
+    folder: Path | None = None
+
+    @cached_property
+    def card(self) -> dict[str, Any]:
+        """The folder's card."""
+        return read_card(self.folder) if self.folder else {"files": {}}
+
+    def own(self, name: str) -> Path | None:
+        """One of the folder's files, if it has it."""
+        return self.folder / name if self.folder and name in self.card["files"] else None
+
+    def path(self, name: str) -> Path:
+        """The file to use."""
+        return self.own(name) or shipped(name)
+
+    @cached_property
+    def _combination(self) -> dict[str, dict[str, float]]:
+        usual: dict[str, dict[str, float]] = json.loads(shipped(COMBINATION).read_bytes())
+        return usual | self.card.get("combination", {})
+
+    def weights(self, purpose: str) -> dict[str, float]:
+        """The fitted weights that combine sources of opinion, or signals of confidence, for one purpose."""
+        return self._combination[purpose]

@@ -1,0 +1,143 @@
+"""A labelled text as the arrays that training needs, cut into passages."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from resolver.discourse.boundaries import REACH, Edges, anchor_of, edges_of, head_cues
+from resolver.discourse.feature_linker import word_vectors
+from resolver.discourse.head import labels_of
+from resolver.discourse.mention_features import Sheet
+from resolver.discourse.pairs import Pairs, pairs_of
+from resolver.examples.corpus import Corpus
+from resolver.reader.passages import Encode, Passage, passages_of
+from resolver.syntax.mentions import mentions_in
+from resolver.syntax.parse import Parse
+from resolver.syntax.parser import parse_text
+from resolver.syntax.words import THIRD_PERSON
+from resolver.training.labels import Labelled
+from resolver.training.targets import IGNORED, RIGHT, Matched, match, mention_targets, pair_targets
+
+UNKNOWN = -1
+
+
+@dataclass
+class Shapes:
+    """What a passage teaches about finding mentions, with words counted from its first.
+
+    `heads` is 1, 0 or `UNKNOWN` for each word. `anchors` are the mentions whose `edges` are known, and
+    `places` has the right place among each side's edges.
+    """
+
+    cues: np.ndarray
+    heads: np.ndarray
+    anchors: np.ndarray
+    edges: dict[str, Edges]
+    places: dict[str, np.ndarray]
+
+
+@dataclass
+class Piece:
+    """A passage with its mentions, and their pairs. `anchors` count from the passage's first word.
+
+    `right` marks the true pairs, and `members` is 1, 0 or `UNKNOWN` for each.
+    """
+
+    passage: Passage
+    mentions: range
+    anchors: np.ndarray
+    pairs: Pairs
+    right: np.ndarray
+    members: np.ndarray
+    shapes: Shapes | None
+
+
+@dataclass(eq=False)
+class Lesson:
+    """One text. Each array has a row for each mention; `listed` is 1, 0 or `UNKNOWN`."""
+
+    pieces: list[Piece]
+    labels: list[list[str]]
+    vectors: np.ndarray
+    weights: np.ndarray
+    kinds: np.ndarray
+    listed: np.ndarray
+    third_person: np.ndarray
+    pronoun: np.ndarray
+
+
+def _shapes(
+    labelled: Labelled, parse: Parse, matched: Matched, parsed: set[int], words: range, own: range
+) -> Shapes:
+    heads = np.full(len(words), 0 if labelled.scheme.silence == "unlinked" else UNKNOWN)
+    numbers = [n for n in own if matched.tokens[n] and matched.entities[n] >= 0]
+    heads[[matched.mentions[n].head - words.start for n in numbers]] = 1
+    cues = head_cues(parse, words, parsed)
+    # A word that the parse takes for a head is compared with others anyway.
+    heads[cues == 0] = UNKNOWN
+    numbers = [n for n in numbers if not matched.mentions[n].is_pronoun]
+    mentions = [matched.mentions[n] for n in numbers]
+    spans = [matched.tokens[n] or range(0) for n in numbers]
+    edges = {side: edges_of(parse, mentions, side, words) for side in REACH}
+    places = {}
+    for side, wanted in (("first", [span[0] for span in spans]), ("last", [span[-1] for span in spans])):
+        hits = edges[side].possible & (edges[side].words + words.start == np.array(wanted)[:, None])
+        places[side] = np.where(hits.any(1), hits.argmax(1), UNKNOWN)
+    anchors = np.array([anchor_of(parse, mention, words) for mention in mentions], dtype=int)
+    return Shapes(cues, heads, anchors, edges, places)
+
+
+def _mention_ranges(sheet: Sheet, passages: list[Passage]) -> Iterator[range]:
+    for passage in passages:
+        yield range(*sheet["head"].searchsorted([passage.words.start, passage.words.stop]))
+
+
+def lesson_of(labelled: Labelled, encode: Encode, corpus: Corpus | None) -> Lesson | None:
+    """The lesson of a text, unless it has no mention.
+
+    With a `corpus` it is for the linker that has no encoder, which sees the corpus's preferences and static
+    vectors, and only the mentions of the parse.
+    """
+    parse = parse_text(labelled.text, speakers=labelled.speakers)
+    matched = match(labelled, parse, add_missed=corpus is None)
+    if not matched.mentions:
+        return None
+    sheet, parsed = Sheet(parse, matched.mentions), {mention.head for mention in mentions_in(parse)}
+    pairs = Pairs(*map(np.concatenate, zip(*pairs_of(sheet, corpus), strict=True)))
+    targets = pair_targets(labelled, matched.entities, pairs.rows, pairs.columns)
+    passages = list(passages_of(parse, encode))
+    ranges = list(_mention_ranges(sheet, passages))
+    stop_of = np.repeat([own.stop for own in ranges], list(map(len, ranges)))
+    usable = (targets != IGNORED) & (pairs.columns < stop_of[pairs.rows])
+    linked = np.isin(np.arange(len(sheet)), pairs.rows[usable & (targets == RIGHT)]) & (matched.entities >= 0)
+    weights, kinds, split = mention_targets(labelled, sheet, matched, linked)
+    members = np.full(len(targets), UNKNOWN, np.int8)
+    for number, parts in split.items():
+        places = np.flatnonzero(pairs.rows == number)
+        entities = [entity for part in parts if (entity := matched.entities[part]) >= 0]
+        columns = pairs.columns[places]
+        members[places] = np.isin(columns, list(parts)) | np.isin(matched.entities[columns], entities)
+    usable &= weights[pairs.rows] > 0
+    pieces = []
+    for passage, own in zip(passages, ranges, strict=True):
+        if own:
+            kept = usable & (own.start <= pairs.rows) & (pairs.rows < own.stop)
+            words = passage.words
+            anchors = [anchor_of(parse, sheet.mentions[n], words) for n in own]
+            teaches = labelled.scheme.edges and corpus is None
+            shapes = _shapes(labelled, parse, matched, parsed, words, own) if teaches else None
+            part = Pairs(*(array[kept] for array in pairs))
+            pieces.append(
+                Piece(passage, own, np.array(anchors), part, targets[kept] == RIGHT, members[kept], shapes)
+            )
+    return Lesson(
+        pieces,
+        [labels_of(sheet, number, labelled.scheme.own) for number in range(len(sheet))],
+        (word_vectors(sheet) if corpus else np.zeros((len(sheet), 0))).astype(np.float16),
+        weights,
+        kinds,
+        (matched.entities >= 0).astype(int) if labelled.singletons else np.full(len(sheet), UNKNOWN),
+        np.array([mention.family in THIRD_PERSON for mention in sheet.mentions]),
+        np.array([mention.is_pronoun for mention in sheet.mentions]),
+    )
