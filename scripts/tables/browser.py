@@ -29,3 +29,9 @@ def set_screen(browser: webdriver.Chrome, width: int, height: int, scale: float 
     """Give the page a screen of this size in CSS pixels; a narrow one acts as a phone's."""
     screen = {"width": width, "height": height, "deviceScaleFactor": scale, "mobile": width < 600}
     browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", screen)
+
+
+def force_colours(browser: webdriver.Chrome, forced: bool = True) -> None:
+    """Act as a system's high-contrast mode does, or stop."""
+    features = [{"name": "forced-colors", "value": "active" if forced else "none"}]
+    browser.execute_cdp_cmd("Emulation.setEmulatedMedia", {"features": features})
