@@ -74,6 +74,11 @@ def _family(word: str) -> str | None:
     return next((name for name, forms in FAMILIES.items() if forms.fullmatch(word.lower())), None)
 
 
+def is_pronoun(word: str) -> bool:
+    """Whether a word is a personal pronoun or a demonstrative."""
+    return bool(_family(word) or _OTHER_PRONOUN.fullmatch(word.lower()))
+
+
 def _antecedents(document: Document, clusters: Clusters) -> dict[int, Tokens]:
     """For each third-person pronoun, the nearest earlier mention in its chain that is not a pronoun."""
     found = {}
@@ -84,7 +89,7 @@ def _antecedents(document: Document, clusters: Clusters) -> dict[int, Tokens]:
             if _family(word):
                 if nouns:
                     found[start] = nouns[-1]
-            elif not _OTHER_PRONOUN.fullmatch(word):
+            elif not is_pronoun(word):
                 nouns.append((start, end))
     return found
 

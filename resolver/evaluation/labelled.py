@@ -9,6 +9,7 @@ from typing import Any
 
 from indexing.errors import InputError
 from resolver.evaluation.documents import Document, Speaker, as_one_file, cut_text, distinct
+from resolver.evaluation.judging import is_pronoun
 from resolver.records import Record, located, read_records
 
 Characters = tuple[int, int]
@@ -43,6 +44,11 @@ def _span(text: str, label: object, what: str) -> Characters:
     if isinstance(label, dict) and label.get("text", words) != words:
         raise InputError(f"{what} {_shown(text, (start, end))} is said to be {label['text']!r:.60}")
     return start + len(words) - len(words.lstrip()), start + len(words.rstrip())
+
+
+def _is_named(text: str, span: Characters) -> bool:
+    """Whether a mention is surely no pronoun, nor a phrase such as "we all"."""
+    return not any(is_pronoun(word) for word in re.findall(r"['’]?\w+", text[slice(*span)]))
 
 
 def _speakers(text: str, labels: object) -> Iterator[Speaker]:
@@ -119,6 +125,10 @@ class _Labels:
             return f'has antecedents, but its kind is "{kind}"'
         if kind == "expletive" and len(chain) > 1:
             return "is in a cluster, but is said to be expletive"
+        if kind == "entity" and not antecedents:
+            return 'has no antecedents, but its kind is "entity"'
+        if kind == "none" and any(_is_named(self.text, span) for span in chain):
+            return "is in the cluster of a noun phrase, but is said to have no antecedent"
         if kind != "entity" or len(antecedents) != 1:
             return None  # A clause, or each part of a split antecedent, is not in the pronoun's cluster.
         start, end = antecedent = antecedents[0]

@@ -10,7 +10,7 @@ from typing import Any, TextIO
 import jinja2
 from markupsafe import Markup, escape
 
-from resolver.output.description import as_sentence, describe, shortened
+from resolver.output.description import describe, shortened
 
 _WEB_ADDRESS = re.compile(r"https?://[^\s\x00-\x1f\x7f]+", re.IGNORECASE)
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\ud800-\udfff]")
@@ -37,7 +37,7 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     environment.tests["web_address"] = lambda url: bool(_WEB_ADDRESS.fullmatch(url or ""))
-    environment.filters |= {"shortened": shortened, "as_sentence": as_sentence}
+    environment.filters["shortened"] = shortened
     environment.globals["describe"] = describe
     return environment
 

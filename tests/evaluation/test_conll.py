@@ -1,12 +1,14 @@
 """Reading, writing and scoring CoNLL documents."""
 
 import json
+import re
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scorch import scores
 
+from indexing.errors import InputError
 from resolver.evaluation.conll import parse_documents, read_documents
 from resolver.evaluation.conll_writer import tokenised, write_document
 from resolver.evaluation.coreference import score_clusters, score_files
@@ -164,3 +166,47 @@ def test_score_refuses_files_that_cannot_be_compared(precedent, tmp_path, respon
     (tmp_path / "key").write_text(conll("Ada/(1) hid it", name="a"))
     (tmp_path / "response").write_text(response)
     assert cause in precedent("score", tmp_path / "key", tmp_path / "response").refusal()
+
+
+@pytest.mark.parametrize("line_end", ["\r", "\r\n"])
+@pytest.mark.parametrize("text", [CONLL, CONLL.replace("\t-\n", "\t\n"), CONLLU], ids=["-", "empty", "conllu"])
+def test_line_ends_change_nothing_that_is_written(text, line_end):
+    (clean,), (saved,) = parse_documents(text, "a"), parse_documents(text.replace("\n", line_end), "a")
+    response = resolution_of(clean, [[(3, 4), (5, 6)]])
+    written = write_document(saved, response, saved.format)
+    assert written == write_document(clean, response, clean.format)
+    assert parse_documents(written, "written")[0].clusters == (((3, 4), (5, 6)),)
+
+
+def test_a_file_whose_lines_end_in_no_known_way_is_refused():
+    with pytest.raises(InputError, match="no words"):
+        parse_documents(CONLL.replace("\n", "\u2028"), "a")
+
+
+def test_speakers_come_from_the_column_and_from_comments():
+    said = [("Ada_Byron", "I"), ("Ada_Byron", "left"), ("-", "Bang"), ("Ivo", "Why")]
+    rows = [f"d 0 {n} {word} - - - - - {name} * -" for n, (name, word) in enumerate(said)]
+    (document,) = parse_documents("\n".join(["#begin document (d)", *rows]), "a")
+    assert document.speakers == ((0, 6, "Ada Byron"), (12, 15, "Ivo"))
+    (document,) = parse_documents(CONLLU.replace("# newpar\n# transition = e", "# speaker = Ivo\n# t = e"), "a")
+    ((start, end, name),) = document.speakers
+    assert (document.text[start:end], name) == ("It's odd he thanked her cannot.", "Ivo")
+
+
+@pytest.mark.parametrize("header", [True, False], ids=["newdoc", "no newdoc"])
+def test_udapi_reads_the_mentions_and_their_heads(header):
+    udapi = pytest.importorskip("udapi")
+    text = CONLLU if header else re.sub("# (newdoc|global).*\n", "", CONLLU)
+    (document,) = parse_documents(text, "a")
+    # The first mention has its head inside, the second crosses a sentence's end, the third an empty node.
+    chains = [[(0, 4), (10, 11)], [(5, 9), (11, 14)]]
+    read = udapi.Document()
+    read.from_conllu_string(write_document(document, resolution_of(document, chains), "conllu"))
+    found = [
+        [(" ".join(word.form for word in mention.words), mention.head.form) for mention in entity.mentions]
+        for entity in read.coref_entities
+    ]
+    assert found == [
+        [("The mayor of Leeds", "mayor"), ("he", "he")],
+        [("It 's", "'s"), ("thanked thanked her can", "thanked")],
+    ]

@@ -1,5 +1,7 @@
 """The metrics, on answers whose figures can be worked out on paper."""
 
+from dataclasses import replace
+
 import pytest
 from scipy.stats import binomtest
 
@@ -8,7 +10,7 @@ from resolver.evaluation.conll import parse_documents
 from resolver.evaluation.document_metrics import score_document, summarise_documents
 from resolver.evaluation.question_metrics import Outcome, summarise_questions
 from resolver.evaluation.statistics import calibration_error, coverage_curve, paired_test, rate
-from resolver.results import Pronoun, Resolution, Span
+from resolver.results import Evidence, Pronoun, Resolution, Span
 from tests.evaluation.samples import CONLL, CONLLU, GAP, WSC, conll, resolution_of
 
 
@@ -164,3 +166,34 @@ def test_singletons_count_only_where_the_key_has_them():
     assert [summary_of(document, response)[key] for key in ("singletons", "words")] == ["dropped", 4]
     assert summary_of(document, response)["coreference"]["conll"] == 1
     assert summary_of(document, response, singletons=True)["coreference"]["ceafe"]["precision"] == 0.5
+
+
+def test_families_quotations_and_the_antecedents_shown():
+    (document,) = parse_documents(conll("Ivo/(1) sold vans/(2) . He/(1) said they/(2) ran , and it rained"), "a")
+    answers = [pronoun(document, 4, (0, 1)), pronoun(document, 10, (2, 3))]
+    answers.insert(1, replace(pronoun(document, 6, kind="none"), quoted=True))
+    summary = summary_of(document, [[(0, 1), (4, 5)]], answers)
+    pronouns, replacements = summary["pronouns"], summary["replacements"]
+    assert pronouns["families"] == {"he/she": rate(1, 1), "it": rate(0, 0), "they": rate(0, 1)}
+    assert pronouns["shown"] == {"precision": rate(1, 2), "calibration_error": 0.4}
+    assert pronouns["calibration_error"] == 0.1
+    assert (replacements["share"], replacements["share_outside_quotations"]) == (rate(1, 2), rate(1, 1))
+
+
+def test_chains_of_kinds_that_the_key_leaves_out_count_only_in_the_main_figure():
+    (document,) = parse_documents(conll("Ivo/(1) drove his/(1) van to Leeds/(2) . It broke ."), "a")
+    summary = summary_of(document, [*document.clusters, [(3, 4), (7, 8)]])
+    assert summary["coreference"]["conll"] < summary["coreference_of_annotated"]["conll"] == 1
+    (chains_only,) = parse_documents(conll("Ivo/(1) drove his/(1) van"), "a")
+    assert summary_of(chains_only, [])["coreference_of_annotated"] is None
+
+
+def test_the_first_quote_is_judged_by_the_key_and_not_by_the_answer():
+    def quoting(item, *supported):
+        outcome = answered(item, 1 - item.answer)
+        quotes = tuple(Evidence("", "", item.question.candidates[index], 1.0) for index in supported)
+        return replace(outcome, answer=replace(outcome.answer, evidence=quotes))
+
+    item = parse_benchmark(WSC, "sample").items[0]
+    summary = summarise_questions([quoting(item, 0, 1), quoting(item, 0), quoting(item, 1, 0), quoting(item)])
+    assert (summary["with_evidence"], summary["first_quote_right"]) == (rate(3, 4), rate(2, 3))

@@ -220,3 +220,13 @@ def test_published_sets_have_their_twins(shared, file, sizes):
     if "wsc" in file:
         assert [item.subsets for item in found] == [("WSC273",)] * 273 + [()] * 12
         assert {int(item.group) % 2 for item in found[255:]} == {1}
+
+
+def test_xml_is_read_in_the_encoding_that_it_declares_unless_another_is_named(tmp_path):
+    clean = content(parse_benchmark(WSC, "sample"))
+    declared = WSC.replace("UTF-8", "ISO-8859-1")
+    assert not declared.isascii()
+    (tmp_path / "wsc").write_text(declared, "latin-1")
+    assert content(read_benchmark(tmp_path / "wsc")) == clean
+    (tmp_path / "wsc").write_text(declared, "utf-8")
+    assert content(read_benchmark(tmp_path / "wsc", "utf-8")) == clean
