@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from typing import TextIO
 
 from resolver.cli.output import printable
-from resolver.output.description import as_sentence, describe, shortened
+from resolver.output.description import describe, shortened
 from resolver.results import Pronoun, Resolution
 
 _CONTEXT = 60
 _BOLD, _DIM, _RED, _GREEN = "1", "2", "31", "32"
 _STANCES = {"for": ("for", _GREEN), "against": ("against", _RED), "neutral": ("", "")}
 
-Line = tuple[str, str]  # The text, and its terminal style.
+Styled = tuple[str, str]  # A line, and its terminal style.
 
 
 def _context(text: str, pronoun: Pronoun) -> str:
@@ -26,11 +26,11 @@ def _context(text: str, pronoun: Pronoun) -> str:
     return " ".join(f"{before}[{pronoun.text}]{after}".split())
 
 
-def _explanation(text: str, pronoun: Pronoun) -> Iterator[Line]:
+def _explanation(text: str, pronoun: Pronoun) -> Iterator[Styled]:
     description = describe(pronoun)
     yield f"  {description.summary}", ""
     yield f"  {_context(text, pronoun)}", _DIM
-    for sentence in filter(None, [description.basis, *map(as_sentence, pronoun.reasons)]):
+    for sentence in description.why:
         yield f"  {sentence}", ""
     if pronoun.candidates:
         yield "  Candidates:", ""
@@ -46,7 +46,7 @@ def _explanation(text: str, pronoun: Pronoun) -> Iterator[Line]:
         yield f"  {description.detail}", _DIM
 
 
-def _lines(title: str | None, resolution: Resolution, explain: bool) -> Iterator[Line]:
+def _lines(title: str | None, resolution: Resolution, explain: bool) -> Iterator[Styled]:
     if title is not None:
         yield f"# {title}", _DIM
     if not resolution.pronouns:

@@ -46,11 +46,6 @@ def _span(text: str, label: object, what: str) -> Characters:
     return start + len(words) - len(words.lstrip()), start + len(words.rstrip())
 
 
-def _is_named(text: str, span: Characters) -> bool:
-    """Whether a mention is surely no pronoun, nor a phrase such as "we all"."""
-    return not any(is_pronoun(word) for word in re.findall(r"['’]?\w+", text[slice(*span)]))
-
-
 def _speakers(text: str, labels: object) -> Iterator[Speaker]:
     for label in _listed(labels, '"speakers"'):
         row = [label.get(key) for key in ("start", "end", "name")] if isinstance(label, dict) else label
@@ -68,6 +63,7 @@ class _Labels:
         self.kinds: dict[Characters, str] = {}
         self.members: dict[Characters, list[Characters]] = {}
         self._chain_of: dict[Characters, list[Characters]] = {}
+        self._named: set[int] = set()  # The chains that have a noun phrase, by identity.
 
     def _is_whole(self, span: Characters, what: str) -> bool:
         """A cut where the tokeniser makes one too, as in "can|not", is no fault."""
@@ -95,8 +91,16 @@ class _Labels:
         if _span(self.text, label, "the singleton") not in self._chain_of:
             self.add_chain([label])
 
-    def add_pronoun(self, label: object) -> None:
-        span = _span(self.text, label, "the pronoun")
+    def add_pronouns(self, labels: list[Any]) -> None:
+        """A mention with a pronoun in it, such as "we all", is not taken for a noun phrase."""
+        spans = [_span(self.text, label, "the pronoun") for label in labels]
+        for span in self._chain_of.keys() - set(spans) if spans else ():
+            if not any(map(is_pronoun, re.findall(r"\w+", self.text[slice(*span)]))):
+                self._named.add(id(self._chain_of[span]))
+        for span, label in zip(spans, labels, strict=True):
+            self._add_pronoun(span, label)
+
+    def _add_pronoun(self, span: Characters, label: object) -> None:
         fields: Mapping[str, Any] = label if isinstance(label, dict) else {}
         antecedents = [
             _span(self.text, other, "the antecedent")
@@ -127,7 +131,7 @@ class _Labels:
             return "is in a cluster, but is said to be expletive"
         if kind == "entity" and not antecedents:
             return 'has no antecedents, but its kind is "entity"'
-        if kind == "none" and any(_is_named(self.text, span) for span in chain):
+        if kind == "none" and id(chain) in self._named:
             return "is in the cluster of a noun phrase, but is said to have no antecedent"
         if kind != "entity" or len(antecedents) != 1:
             return None  # A clause, or each part of a split antecedent, is not in the pronoun's cluster.
@@ -159,8 +163,7 @@ def _document(record: Record, on_cut: Callable[[str], object]) -> Document:
         labels.add_chain(chain)
     for singleton in _listed(fields.get("singletons"), '"singletons"'):
         labels.add_singleton(singleton)
-    for pronoun in _listed(fields.get("pronouns"), '"pronouns"'):
-        labels.add_pronoun(pronoun)
+    labels.add_pronouns(_listed(fields.get("pronouns"), '"pronouns"'))
 
     spans = [*labels.kinds, *(span for group in (*labels.chains, *labels.members.values()) for span in group)]
     document = cut_text(str(record.id), text, edges.union(*spans), openings)

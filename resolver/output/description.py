@@ -70,15 +70,15 @@ class Quote(NamedTuple):
 class Description(NamedTuple):
     """What was decided and why. `certainty` is "sure", "likely" or "unsure", or None for an abstention.
 
-    `basis` says what decided, `precedents` what the corpus had, and `detail` gives the log-odds. Each of
-    these is a sentence or two, or empty.
+    `why` has a sentence on what decided, and one for each of the method's reasons. `precedents` says what
+    the corpus had, and `detail` gives the log-odds; either may be empty.
     """
 
     answer: str
     certainty: str | None
     rival: "Span | None"
     summary: str
-    basis: str
+    why: tuple[str, ...]
     precedents: str
     quotes: tuple[Quote, ...]
     detail: str
@@ -91,6 +91,7 @@ class Description(NamedTuple):
     def to_json(self) -> dict[str, Any]:
         """The JSON form. `quotes` has an item for each of the pronoun's `evidence`."""
         return self._asdict() | {
+            "why": list(self.why),
             "rival": self.rival and self.rival._asdict(),
             "quotes": [{"stance": quote.stance, "marked": quote.marked} for quote in self.quotes],
         }
@@ -102,12 +103,7 @@ def shortened(text: str) -> str:
     return words if len(text) <= _LONGEST_NAME else words[: _LONGEST_NAME - 1] + "…"
 
 
-def as_sentence(reason: str) -> str:
-    """One of a pronoun's `reasons`, with a capital and a full stop."""
-    return reason[:1].upper() + reason[1:] + "." * reason[-1:].isalnum()
-
-
-def answer_in_words(pronoun: "Pronoun") -> str:
+def _answer(pronoun: "Pronoun") -> str:
     """The antecedents, or what there is in their place."""
     names = [shortened(span.text) for span in pronoun.antecedents]
     return " + ".join(names) or _NO_ANTECEDENT.get(pronoun.kind, pronoun.kind)
@@ -123,7 +119,10 @@ def _rival(pronoun: "Pronoun") -> "Span | None":
 
 def _summary(pronoun: "Pronoun", answer: str, certainty: str | None, rival: "Span | None") -> str:
     if certainty is None:
-        return "No decision." + (f" The best candidate is {shortened(rival.text)}." if rival else "")
+        scores = [score for _, score in pronoun.candidates]
+        if rival and scores.count(max(scores)) == 1:
+            return f"No decision. The best candidate is {shortened(rival.text).removesuffix('.')}."
+        return "No decision."
     if pronoun.kind == "clause" and pronoun.antecedents:
         answer = f"the statement “{answer.rstrip('.')}”"
     lead = f"{certainty.capitalize()}: {answer.removesuffix('.')}."
@@ -152,7 +151,10 @@ def _precedents(pronoun: "Pronoun", quotes: tuple[Quote, ...]) -> str:
     found = f"{len(quotes)} close precedent{'s' * (len(quotes) > 1)}"
     if not pronoun.antecedents:
         return f"{found}."
-    tally = f"{found}: {stances.count('for')} for this answer, {stances.count('against')} against."
+    if len(set(stances)) > 1:
+        tally = f"{found}: {stances.count('for')} for this answer, {stances.count('against')} against."
+    else:
+        tally = f"{found}, {stances[0]} this answer."
     return tally if _by_vote(pronoun) else f"{tally} {'They' if quotes[1:] else 'It'} did not decide it."
 
 
@@ -167,13 +169,14 @@ def _detail(pronoun: "Pronoun") -> str:
 
 def describe(pronoun: "Pronoun") -> Description:
     """How sure the answer is, its rival, what decided it, and how each precedent stands to it."""
-    rival, answer = _rival(pronoun), answer_in_words(pronoun)
+    rival, answer = _rival(pronoun), _answer(pronoun)
     if pronoun.kind == "abstained":
         certainty = None
     elif pronoun.confidence >= SURE and not rival:
         certainty = "sure"
     else:
         certainty = "likely" if pronoun.confidence >= LIKELY else "unsure"
+    reasons = filter(None, [_basis(pronoun), *pronoun.reasons])
     otherwise = "against" if pronoun.antecedents else "neutral"
     quotes = tuple(
         Quote(evidence, "for" if evidence.supports in pronoun.antecedents else otherwise)
@@ -184,7 +187,7 @@ def describe(pronoun: "Pronoun") -> Description:
         certainty,
         rival,
         _summary(pronoun, answer, certainty, rival),
-        _basis(pronoun),
+        tuple(reason[0].upper() + reason[1:] + "." * (reason[-1] not in ".*") for reason in reasons),
         _precedents(pronoun, quotes),
         quotes,
         _detail(pronoun),

@@ -169,7 +169,9 @@ def test_score_refuses_files_that_cannot_be_compared(precedent, tmp_path, respon
 
 
 @pytest.mark.parametrize("line_end", ["\r", "\r\n"])
-@pytest.mark.parametrize("text", [CONLL, CONLL.replace("\t-\n", "\t\n"), CONLLU], ids=["-", "empty", "conllu"])
+@pytest.mark.parametrize(
+    "text", [CONLL, CONLL.replace("\t-\n", "\t\n"), CONLLU], ids=["-", "empty", "conllu"]
+)
 def test_line_ends_change_nothing_that_is_written(text, line_end):
     (clean,), (saved,) = parse_documents(text, "a"), parse_documents(text.replace("\n", line_end), "a")
     response = resolution_of(clean, [[(3, 4), (5, 6)]])
@@ -188,7 +190,7 @@ def test_speakers_come_from_the_column_and_from_comments():
     rows = [f"d 0 {n} {word} - - - - - {name} * -" for n, (name, word) in enumerate(said)]
     (document,) = parse_documents("\n".join(["#begin document (d)", *rows]), "a")
     assert document.speakers == ((0, 6, "Ada Byron"), (12, 15, "Ivo"))
-    (document,) = parse_documents(CONLLU.replace("# newpar\n# transition = e", "# speaker = Ivo\n# t = e"), "a")
+    (document,) = parse_documents(CONLLU.replace("1-2\t", "# speaker = Ivo\n1-2\t"), "a")
     ((start, end, name),) = document.speakers
     assert (document.text[start:end], name) == ("It's odd he thanked her cannot.", "Ivo")
 

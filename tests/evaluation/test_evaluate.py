@@ -12,7 +12,7 @@ from resolver.evaluation.runs import run_benchmarks, summaries
 from resolver.evaluation.tasks import QuestionTask
 from resolver.home import starter_index
 from resolver.indexes import build_index
-from scripts.tables import centering, results
+from scripts.tables import centering, results, screenshot
 from scripts.tables.layouts import TABLE_3
 from scripts.tables.sets import Cell, Cells
 from tests.evaluation.samples import CONLL, CONLLU, DPR, GAP, WINOBIAS, WSC
@@ -161,7 +161,7 @@ def test_cached_results_resume_and_give_the_figures_of_evaluate(files, tmp_path,
     assert (len(asked), cached.read_bytes()) == (1, whole)
 
 
-@pytest.mark.parametrize("script", [results, centering])
+@pytest.mark.parametrize("script", [results, centering, screenshot])
 def test_a_table_script_asked_for_help_measures_nothing(script, capsys):
     with pytest.raises(SystemExit) as stop:
         script.main(["--help"])

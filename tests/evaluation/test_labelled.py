@@ -34,7 +34,9 @@ def test_everything_that_a_record_labels_is_read():
     assert (document.expletives, document.members) == ({9}, {(13, 14): ((0, 3), (4, 5))})
 
 
-@given(st.lists(st.sampled_from(["ex-wife", "cannot", "é", "😀", ".", " ", "\n", "\u00a0", "a_b"])), st.data())
+@given(
+    st.lists(st.sampled_from(["ex-wife", "cannot", "é", "😀", ".", " ", "\n", "\u00a0", "a_b"])), st.data()
+)
 def test_the_text_is_exact_and_every_mention_is_kept(pieces, data):
     text = "".join(pieces) + " x"
     words = [list(match.span()) for match in re.finditer(r"[^\W_]+|😀", text)]
@@ -74,7 +76,9 @@ def test_labels_that_cut_a_word_can_be_skipped_and_are_listed():
     assert len(document.mentions) == 2 and skipped[0].startswith("mine.jsonl, line 2: the mention [2, 4]")
 
 
-@pytest.mark.parametrize(("mentions", "method", "span"), [("found", "resolve", (24, 33)), ("given", "resolve_tokens", (20, 29))])
+@pytest.mark.parametrize(
+    ("mentions", "method", "span"), [("found", "resolve", (24, 33)), ("given", "resolve_tokens", (20, 29))]
+)
 def test_speakers_reach_the_resolver_at_the_offsets_of_its_text(mentions, method, span):
     (task,) = tasks_of(read(speakers=[[24, 33, "Bea"]]), mentions)
     task.resolve(resolver := Mock())
@@ -86,4 +90,8 @@ def test_the_resolvers_own_output_is_a_key_that_it_matches(precedent, tmp_path):
     key = tmp_path / "key.jsonl"
     key.write_text(precedent("resolve", text, "--method", "evidence", "--format", "json").out, "utf-8")
     (report,) = precedent("evaluate", key, "--method", "evidence", "--format", "json").json_lines()
-    assert report["documents"]["coreference"]["conll"] == report["documents"]["pronouns"]["accuracy"]["value"] == 1
+    assert (
+        report["documents"]["coreference"]["conll"]
+        == report["documents"]["pronouns"]["accuracy"]["value"]
+        == 1
+    )

@@ -169,7 +169,9 @@ def test_singletons_count_only_where_the_key_has_them():
 
 
 def test_families_quotations_and_the_antecedents_shown():
-    (document,) = parse_documents(conll("Ivo/(1) sold vans/(2) . He/(1) said they/(2) ran , and it rained"), "a")
+    (document,) = parse_documents(
+        conll("Ivo/(1) sold vans/(2) . He/(1) said they/(2) ran , and it rained"), "a"
+    )
     answers = [pronoun(document, 4, (0, 1)), pronoun(document, 10, (2, 3))]
     answers.insert(1, replace(pronoun(document, 6, kind="none"), quoted=True))
     summary = summary_of(document, [[(0, 1), (4, 5)]], answers)

@@ -20,7 +20,9 @@ RESPONSES = [[[(0, 1), (5, 6)]], [[(0, 1), (3, 4)]], DOCUMENT.clusters]
 
 def twins(*right):
     """Outcomes in groups of two."""
-    outcomes = [Outcome(Item(str(n), None, 1, str(n // 2)), None, frozenset([one])) for n, one in enumerate(right)]
+    outcomes = [
+        Outcome(Item(str(n), None, 1, str(n // 2)), None, frozenset([one])) for n, one in enumerate(right)
+    ]
     return question_measures(outcomes)
 
 

@@ -29,6 +29,7 @@ def she(confidence, other=0.0, **fields):
         (she(0.95, 0.9), "Likely: Bea. It could also be Ada."),
         (she(0.9, 0.9, antecedents=(ADA, BEA)), "Sure: Ada + Bea."),
         (she(0.4, kind="abstained", antecedents=()), "No decision. The best candidate is Bea."),
+        (she(0.5, 0.5, kind="abstained", antecedents=()), "No decision."),
         (she(0.99, kind="expletive", antecedents=(), candidates=()), "Sure: refers to nothing."),
     ],
 )
@@ -38,17 +39,17 @@ def test_the_summary_leads_with_how_sure_and_names_the_rival(pronoun, summary):
 
 def test_precedents_are_said_to_decide_only_where_they_voted():
     counted = describe(she(0.8, trace={"source": "precedents", "near_copies": 0}))
-    assert "precedent" not in counted.basis and counted.precedents == "No close precedent."
+    assert "precedent" not in counted.why[0] and counted.precedents == "No close precedent."
     assert describe(she(0.8)).precedents == ""
     assert describe(she(0.8, evidence=(QUOTE,))).precedents.endswith("It did not decide it.")
     voted = describe(she(0.8, evidence=(QUOTE,), decided_by="paper"))
-    assert "vote of the precedents" in voted.basis and "not decide" not in voted.precedents
+    assert "vote of the precedents" in voted.why[0] and "not decide" not in voted.precedents
 
 
 def test_log_odds_stay_in_the_detail():
     described = describe(she(0.8, trace={"source": "reader", "margins": {"reader": 2.0, "salience": 0.0}}))
     assert described.detail == "Log-odds over the runner-up: the language model +2.00."
-    assert described.basis == "Decided by the language model."
+    assert described.why == ("Decided by the language model.",)
 
 
 def test_a_quote_shows_who_stands_for_whom_and_its_side():

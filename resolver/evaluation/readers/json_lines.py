@@ -1,7 +1,6 @@
 """The two formats in JSON Lines: WinoGrande (Sakaguchi and others 2020) and the project's own records."""
 
 import json
-import re
 from collections.abc import Callable, Iterable
 
 from indexing.errors import InputError
@@ -60,11 +59,6 @@ def _own(record: Record) -> Item:
     _require(record, "answer")
     if not record.question:
         raise InputError('the record has no "pronoun" and "candidates"')
-    text, start, end = record.text, record.question.start, record.question.end
-    if any(re.fullmatch(r"\w\w", text[edge - 1 : edge + 1]) for edge in (start, end)):
-        raise InputError(
-            f"the pronoun [{start}, {end}] cuts a word ({text[start:end]!r:.60}): check its offsets"
-        )
     answer = _answer(record.fields["answer"], record.fields["candidates"], record.question)
     group = record.fields.get("group")
     alone = record.where.rpartition(", ")[2]
