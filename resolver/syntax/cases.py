@@ -77,7 +77,7 @@ def case_of(question: Question, exclude: tuple[str, ...] = ()) -> Case:
     _repair(parse, question)
     pronoun = describe_span(parse, question.start, question.end)
     if pronoun is None:
-        raise InputError(f"the pronoun [{question.start}, {question.end}] holds no word")
+        raise InputError(f"the pronoun [{question.start}, {question.end}] holds no word of prose")
     return Case(question, parse, pronoun, [_mention(parse, span) for span in question.candidates], exclude)
 
 

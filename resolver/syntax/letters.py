@@ -42,7 +42,7 @@ def _is_farewell(parse: Parse, block: range) -> bool:
 
 
 def letters_in(parse: Parse, vocatives: list[range]) -> Iterator[Letter]:
-    """The letters outside block quotations. One starts at "From:" or a greeting, and ends with its signature.
+    """The letters outside block quotations. One starts at "From:" or a greeting, and ends at its farewell.
 
     A greeting in the middle of a text, with no signature after it, covers only the words that follow it.
     """
@@ -73,7 +73,7 @@ def letters_in(parse: Parse, vocatives: list[range]) -> Iterator[Letter]:
             reader = name or _NOBODY
         elif after_farewell and len(block) <= 6 and (signer := _named(parse, block.start, block.stop)):
             if reach or len(parse) - block.stop < 30:
-                yield Letter(range(first, block.stop), writer or signer, reader)
+                yield Letter(range(first, parse.block(block.start - 1).start), writer or signer, reader)
             first, reach, writer, reader = block.stop, 0, _NOBODY, _NOBODY
         in_header = field == "from" or (in_header and bool(field))
         after_farewell = _is_farewell(parse, block)

@@ -71,8 +71,8 @@ def _parse_words(
     return Parse.of_docs("".join(texts), _annotate_pieces(pieces, entities))
 
 
-def _parse_sentence(words: list[str]) -> Parse:
-    return _parse_words(words, [True] * len(words), [0], entities=False)
+def _parse_sentence(words: list[str], entities: bool = False) -> Parse:
+    return _parse_words(words, [True] * len(words), [0], entities)
 
 
 def reparse(parse: Parse, nouns: list[int], is_better: Callable[[], bool]) -> None:
@@ -127,7 +127,9 @@ def _parse_layout(text: str, layout: Layout, speakers: Speakers) -> Parse:
         parse = Parse.of_docs(text, _annotate_pieces(docs))
     for sentence in repairs.shouted_sentences(parse):
         if len(sentence) <= REPARSE_TOKENS:
-            parse.swap_analysis(sentence, _parse_sentence(repairs.in_usual_case(parse, sentence)))
+            other = _parse_sentence(repairs.in_usual_case(parse, sentence), entities=True)
+            parse.swap_analysis(sentence, other)
+            parse.entity_types[sentence.start : sentence.stop] = other.entity_types
     for token in range(1, len(parse)):
         if repairs.is_lost_verb(parse, token):
             reparse(parse, [token - 1], partial(repairs.has_subject, parse, token))

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from indexing.errors import PrecedentError
-from resolver.home import home
+from resolver.home import home, require_intact
 
 if TYPE_CHECKING:
     from spacy.language import Language
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 MODEL = "en_core_web_sm"
 LOCK = threading.RLock()
 _SHORT_STEM = re.compile(r"[^aeiou]+[aeiou][^aeiouwxy]")
+_UNINFLECTED = frozenset({"CD", "JJ", "NN", "NNP", "NNPS", "VB"})
 _without_torch = threading.Event()
 
 
@@ -59,7 +60,9 @@ def load() -> "Language":
     """The model, from its installed package or from the folder that `setup` filled."""
     if not installed():
         raise PrecedentError(f"spaCy's model {MODEL} is not installed: run `precedent setup`")
-    nlp: Language = _import_spacy().load(MODEL if find_spec(MODEL) else folder(), exclude=["senter"])
+    nlp: Language = _import_spacy().load(
+        MODEL if find_spec(MODEL) else require_intact(folder()), exclude=["senter"]
+    )
     from thinc.api import NumpyOps
 
     # NumPy's matrix product is about twice as fast as the portable one that spaCy bundles.
@@ -67,6 +70,10 @@ def load() -> "Language":
     for name in ("tok2vec", "parser", "ner"):
         for layer in nlp.get_pipe(name).model.walk():  # type: ignore[attr-defined]
             layer.ops = ops
+    # The lemmatizer searches these lists once for every rule that fits a word.
+    known = nlp.get_pipe("lemmatizer").lookups.get_table("lemma_index")  # type: ignore[attr-defined]
+    for part_of_speech in list(known):
+        known[part_of_speech] = frozenset(known[part_of_speech])
     return nlp
 
 
@@ -84,17 +91,34 @@ def one_thread() -> Iterator[None]:
         yield
 
 
+@cache
+def _words_with_rules() -> frozenset[str]:
+    """The words that the attribute ruler names. Those that it finds by a pattern all have an apostrophe."""
+    rules = load().get_pipe("attribute_ruler").patterns  # type: ignore[attr-defined]
+    named = [token.get("LOWER", "") for rule in rules for pattern in rule["patterns"] for token in pattern]
+    return frozenset(
+        word for name in named for word in ([name] if isinstance(name, str) else name.get("IN", ()))
+    )
+
+
 @lru_cache(maxsize=300_000)
 def _lemma(word: int, tag: int) -> int:
-    """spaCy's rules give a lemma from the word and its tag alone, but slowly: ask once for each pair."""
+    """spaCy's rules give a lemma from the word and its tag alone, but slowly: ask once for each pair.
+
+    The lemma's case is not defined.
+    """
     from spacy.tokens import Doc
 
     nlp = load()
-    doc = Doc(nlp.vocab, words=[nlp.vocab.strings[word]], tags=[nlp.vocab.strings[tag]])
+    strings = nlp.vocab.strings
+    lower = strings[word].lower()
+    if strings[tag] in _UNINFLECTED and "'" not in lower and lower not in _words_with_rules():
+        return word
+    doc = Doc(nlp.vocab, words=[strings[word]], tags=[strings[tag]])
     token = nlp.get_pipe("lemmatizer")(nlp.get_pipe("attribute_ruler")(doc))[0]
     # The rules take "hated" for a form of "hat", which would have doubled its consonant.
     if _SHORT_STEM.fullmatch(token.lemma_) and token.lower_ in (f"{token.lemma_}ed", f"{token.lemma_}ing"):
-        return nlp.vocab.strings.add(f"{token.lemma_}e")
+        return strings.add(f"{token.lemma_}e")
     return token.lemma
 
 

@@ -198,10 +198,17 @@ def _attribution(parse: Parse, quotation: range, before: range, after: range) ->
 def attributions(parse: Parse, quotations: list[range]) -> Iterator[tuple[Attribution, int]]:
     """Who speaks each quotation, and the number (from 0) of the first quotation of that speech.
 
-    A speech goes on after words such as "said Ann" in the same block.
+    A speech goes on after words such as "said Ann" in the same block. Where one quotation directly follows
+    another, the block has lost its paragraphs, and a speech goes on only within a sentence.
     """
     edges = sorted({0, len(parse), *(edge for span in quotations for edge in (span.start, span.stop))})
     earlier, later = {b: a for a, b in pairwise(edges)}, dict(pairwise(edges))
+    closes = {span.stop for span in quotations}
+    crowded = {
+        parse.block(s.start).start
+        for s in quotations
+        if s.start in closes and s.start > parse.block(s.start).start
+    }
     ended: dict[int, tuple[Attribution, int]] = {}
     for number, span in enumerate(quotations):
         before = range(earlier.get(span.start, 0), span.start)
@@ -209,7 +216,8 @@ def attributions(parse: Parse, quotations: list[range]) -> Iterator[tuple[Attrib
         last = ended.get(before.start)
         if last and last[0].speaker in before and before.start in parse.block(span.start):
             stops = sum(parse.words[token] in (".", "!", "?") for token in before[:-1])
-            if not stops and found[0].speaker in (-1, last[0].speaker):
+            reopens = parse.words[before[-1]] in (".", "!", "?") and parse.block(span.start).start in crowded
+            if not stops and not reopens and found[0].speaker in (-1, last[0].speaker):
                 found = last
         ended[span.stop] = found
         yield found

@@ -1,7 +1,6 @@
 """Put right what the tagger and the parser are known to get wrong."""
 
 import re
-from collections.abc import Iterator
 
 from resolver.syntax.letters import letters_in
 from resolver.syntax.lexicon import is_common_word, look_up
@@ -37,13 +36,12 @@ def has_subject(parse: Parse, verb: int) -> bool:
     return parse.child(verb, "nsubj") is not None
 
 
-def shouted_sentences(parse: Parse) -> Iterator[range]:
-    """The sentences in capitals that have a pronoun. The tagger takes most of their words for names."""
+def shouted_sentences(parse: Parse) -> list[range]:
+    """The sentences in capitals, if any has a pronoun. The tagger takes most of their words for names."""
     numbers = {parse.sentence_of[t] for t, word in enumerate(parse.words) if word.isupper() and word != "I"}
-    for sentence in (parse.sentences[number] for number in sorted(numbers)):
-        part = slice(sentence.start, sentence.stop)
-        if len(sentence) > 2 and "".join(parse.words[part]).isupper() and PRONOUNS.keys() & parse.lower[part]:
-            yield sentence
+    sentences = (parse.sentences[number] for number in sorted(numbers))
+    shouted = [s for s in sentences if len(s) > 2 and "".join(parse.words[s.start : s.stop]).isupper()]
+    return shouted if any(parse.lower[token] in PRONOUNS for s in shouted for token in s) else []
 
 
 def _is_ordinary(parse: Parse, token: int) -> bool:
@@ -60,7 +58,8 @@ def in_usual_case(parse: Parse, sentence: range) -> list[str]:
         is_name = (
             word not in FUNCTION_WORDS and feminine_share(word) is not None and word not in ("will", "may")
         )
-        return token == sentence.start or word == "i" or is_name
+        is_unknown = word.isalpha() and parse.tags[token] == "NNP" and not _is_ordinary(parse, token)
+        return token == sentence.start or word == "i" or is_name or is_unknown
 
     return [
         parse.words[token].capitalize() if has_capital(token) else parse.lower[token] for token in sentence

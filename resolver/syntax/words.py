@@ -2,8 +2,9 @@
 
 import json
 from functools import cache
-from importlib.resources import files
 from typing import NamedTuple
+
+from resolver.weights import shipped
 
 
 class PronounForm(NamedTuple):
@@ -62,7 +63,7 @@ SPEECH_VERBS = frozenset(
 
 @cache
 def _name_counts() -> dict[str, list[int]]:
-    counts: dict[str, list[int]] = json.loads((files("resolver") / "data" / "names.json").read_text("utf-8"))
+    counts: dict[str, list[int]] = json.loads(shipped("names.json").read_text("utf-8"))
     return counts
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from resolver.text.mapped import BREAK, OBJECT, Change
 
 _FRONT_MATTER = re.compile(
-    r"\ufeff?(---|\+\+\+) *\n(?=(?:#.*\n)*+[\w\"-]+ ?[:=])(?:.*\n){1,200}?(?:\1|\.\.\.) *$", re.MULTILINE
+    r"\n?(---|\+\+\+) *\n(?=(?:#.*\n)*+[\w\"-]+ ?[:=])(?:.*\n){1,200}?(?:\1|\.\.\.) *$", re.MULTILINE
 )
 _TERMINAL = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\)|[()][A-Z0-9])")
 # reStructuredText: what is indented under "::" or under a directive that holds code.
@@ -36,6 +36,7 @@ _CODE_LINE = re.compile(
 _CODE_SIGN = re.compile(
     r"[={}\\|<>`]|\w[(\[](?![\d^]|e?s\))|[A-Za-z]_[A-Za-z]|[a-z]\.[a-z]{2}|\s--?[a-z]|^\s*[#$/%]"
 )
+_SITE = re.compile(r"(?<!\S)(?=\S*?(?:://|\.(?:com|org|net|edu|gov|uk)\b))\S+")
 _SENTENCE = re.compile(
     r"""\s*+["'(\[*_,-]*+\s?(?:[A-Z][a-z' ,]|\d+[.)] )|.*[.!?,]["')\]*_,]*\s*$""", re.DOTALL
 )
@@ -72,10 +73,14 @@ def front_matter(text: str) -> int:
     return match.end() if match else 0
 
 
+def has_code_signs(text: str) -> bool:
+    """Whether a text has more operators, calls and identifiers than prose does."""
+    return 15 * len(_CODE_SIGN.findall(_SITE.sub("site", text))) > len(text.split())
+
+
 def is_prose_chunk(lines: str) -> bool:
     """Whether indented lines read as sentences, not as code."""
-    signs = sum(1 for _ in _CODE_SIGN.finditer(lines))
-    return signs * 25 <= len(lines.split()) and _SENTENCE.match(lines) is not None
+    return not has_code_signs(lines) and _SENTENCE.match(lines) is not None
 
 
 def unmarked_code(text: str) -> Iterator[Change]:

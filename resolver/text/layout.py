@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from resolver.text.code import code_lines, front_matter, inline_literals, unmarked_code
 from resolver.text.html import entities, is_page, read_html
 from resolver.text.labels import Label
-from resolver.text.lines import FUNCTION_WORDS, read_lines
+from resolver.text.lines import FUNCTION_WORDS, cell_edges, read_lines
 from resolver.text.mapped import BREAK, OBJECT, Change, Mapped, Offsets, disjoint
 from resolver.text.markdown import read_markdown
 from resolver.text.markup import Markup
@@ -97,7 +97,9 @@ def _merged(spans: list[Offsets]) -> list[Offsets]:
 
 def read_layout(text: str) -> Layout:
     """The layout of plain text, Markdown or HTML."""
+    # Line feeds stand in for other line ends and for a byte-order mark, and every offset stays.
     source = _LINE_END.sub("\n", text.replace("\r\n", " \n"))
+    source = "\n" + source[1:] if source.startswith("\ufeff") else source
     markup, references = _read_markup(source), entities(source)
     changes = disjoint(markup.changes + references)
     removed = [
@@ -106,7 +108,7 @@ def read_layout(text: str) -> Layout:
         if new in ("", "\n", "\n\n", BREAK, OBJECT) and source[start:end].strip()
     ]
     visible = Mapped.of(source).changed(changes)
-    changes = disjoint([*code_lines(visible.text), *inline_literals(visible.text)])
+    changes = disjoint([*code_lines(visible.text), *cell_edges(visible.text), *inline_literals(visible.text)])
     removed += [visible.source(start, end) for start, end, _ in changes]
     visible = visible.changed(changes)
 

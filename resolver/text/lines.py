@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from resolver.text.labels import ONLY_TIME, Label, label_at
-from resolver.text.mapped import Change, Mapped, Offsets
+from resolver.text.mapped import BREAK, Change, Mapped, Offsets
 
 WIDEST_WRAP = 130
 # No heading or sentence ends in one of these.
@@ -28,6 +28,9 @@ _FINISHED = re.compile(r"[.!?…:][\"'”’)\]*]*$")
 _SENTENCE_INSIDE = re.compile(r"[a-z]{2}[.!?][\"'”’]? ")
 _BULLET = re.compile(r"[•◦▪▫‣●○■□·➢►▶✓✔]\s*")
 _NUMBER = re.compile(r"(?:[-*+]|\(?(?:\d{1,2}|[a-z]|[ivx]{2,4})\)|\d{1,2}\.)\s+")
+_BAR = re.compile(r"(?<!\S)\|(?!\S)")
+_TABS = re.compile(r"\t+|\n")
+_TABBED_ROWS = re.compile(r"(?:^[^\t\n]*?\S ?\t++(?![^\t\n]{130})[^\n]*+(?:\n|\Z)){2,}", re.MULTILINE)
 _UNDERLINE = re.compile(r"([-=~^*_#+.])(?: ?\1){2,}+")
 
 
@@ -121,7 +124,8 @@ def _joins(above: _Line, line: _Line, wrap: int, opens: bool, is_wrapped: bool) 
     starts_sentence = first.istitle() and first != "I" and first.rstrip(",").lower() in FUNCTION_WORDS
     if starts_sentence or (opens and _is_title(above.text) and above.text.split()[0].lower() != "the"):
         # Text in capitals has no titles to go by.
-        return full and wrap >= 40 and above.text.isupper() and line.text.isupper()
+        shouts = above.text.isupper() and line.text.isupper()
+        return full and ((wrap >= 40 and shouts) or (is_wrapped and not opens))
     in_sentence = (
         is_wrapped
         or not opens
@@ -132,6 +136,14 @@ def _joins(above: _Line, line: _Line, wrap: int, opens: bool, is_wrapped: bool) 
         or _SENTENCE_INSIDE.search(above.text) is not None
     )
     return full and wrap >= (20 if is_wrapped else 30 if in_sentence else 60)
+
+
+def cell_edges(text: str) -> list[Change]:
+    """The bars and tabs between the cells of a table that is not Markdown's."""
+    edges = [Change(*match.span(), BREAK) for match in _BAR.finditer(text)] if "|" in text else []
+    for rows in _TABBED_ROWS.finditer(text) if "\t" in text else ():
+        edges += [Change(*match.span(), BREAK) for match in _TABS.finditer(text, *rows.span())]
+    return edges
 
 
 def read_lines(visible: Mapped) -> Lines:

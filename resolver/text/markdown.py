@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import Any
 
-from resolver.text.code import is_prose_chunk
+from resolver.text.code import has_code_signs, is_prose_chunk
 from resolver.text.html import read_html
 from resolver.text.mapped import BREAK, OBJECT, Change, Offsets
 from resolver.text.markup import Markup
@@ -13,7 +13,7 @@ from resolver.text.markup import Markup
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _SURELY_MARKDOWN = re.compile(r"^(?:#{1,6} \S| {0,3}```)|\]\((?:https?:|[#./])", re.MULTILINE)
 # Tildes under a title, or alone between paragraphs, open no fence.
-_TILDES = re.compile(r"(?:\A|\n *\n)(?:(?P<title>[\w\"].*[^:\s]) *\n)?(?P<line>~{3,}+)(?= *\n *\n)")
+_TILDES = re.compile(r"(?:\A\n?|\n *\n)(?:(?P<title>[\w\"].*[^:\s]) *\n)?(?P<line>~{3,}+)(?= *\n *\n)")
 _CHUNK = re.compile(r"(?:^[ \t]*\S.*\n?)+", re.MULTILINE)
 _INDENT = re.compile(r"^[ \t]", re.MULTILINE)
 _NUMBER_LINK = re.compile(r"(?:\[\d{1,3}\]){1,2}$|(?<=\S)\[\d{1,3}\]\(")
@@ -68,7 +68,7 @@ def _events(shadow: str) -> Iterator[tuple[str, str, Any, int, int]]:
 
 def _unindent_prose(shadow: str) -> str:
     """Fill the indentation of prose, as in a novel or a letter, which Markdown would take for code."""
-    if ("    " not in shadow and "\t" not in shadow) or _SURELY_MARKDOWN.search(shadow):
+    if "    " not in shadow and "\t" not in shadow:
         return shadow
     filled = []
     for kind, tag, details, start, end in _events(shadow):
@@ -80,11 +80,17 @@ def _unindent_prose(shadow: str) -> str:
 
 
 def _is_quoting(shadow: str, start: int, end: int) -> bool:
-    """Whether the backticks of a code span are really apostrophes (don`t) or opening quotes (``so'')."""
+    """Whether the backticks of a code span are really apostrophes (don`t) or quotation marks (``so'')."""
     inner = shadow[start:end].strip("`")
     before, after = shadow[start - 1 : start], shadow[end : end + 1]
-    if before.isalpha() and after.isalpha():
+    if before.isalpha() and (after.isalpha() or inner[:1] == " "):
         return True
+    if shadow.startswith("``", start) and not has_code_signs(inner):
+        sentence_like = inner.count(" ") > (4 if inner.islower() else 1) or inner.endswith(
+            (",", ".", "!", "?")
+        )
+        if sentence_like or "''" in inner or inner != inner.strip():
+            return True
     opens_another = inner[-1:] in ' \n("-' and (after.isalnum() or "''" in inner)
     return opens_another and re.search(r"'(?!\w)", inner) is not None
 
@@ -103,7 +109,8 @@ def _between(text: str, start: int, end: int, ends_block: bool) -> Change | None
 
 def read_markdown(text: str, markup: Markup) -> None:
     """Add the markup of a text whose lines end in line feeds."""
-    shadow = _unindent_prose(_shadow(text))
+    is_markdown = _SURELY_MARKDOWN.search(text) is not None
+    shadow = _shadow(text) if is_markdown else _unindent_prose(_shadow(text))
     content: list[Offsets] = []
     tags: list[Offsets] = []
     block_edges: set[int] = set()
@@ -127,7 +134,7 @@ def read_markdown(text: str, markup: Markup) -> None:
                 and "@" in shadow[start:end]
             ):
                 markup.changes.append(Change(start - 1, end))
-            elif is_link or not _is_quoting(shadow, start, end):
+            elif is_link or is_markdown or not _is_quoting(shadow, start, end):
                 markup.changes.append(Change(start, end, OBJECT))
         elif kind == "Rule":
             block_edges.add(len(content))

@@ -16,14 +16,14 @@ _UNTIDY = re.compile(
                 (?:(?<=[\r\n])[ \t]*{_MARKER}|[\s{_DECORATION}{_INVISIBLE}]|\*{{1,3}}(?=\w))*+)
        |(?P<drop>[{_INVISIBLE}]+|(?<![\s*])\*{{1,3}}(?![\w*]))
        |(?P<double>``|''|[“”„‟«»])
-       |(?P<single>[‘’‚‛ʼ])
+       |(?P<single>[‘’‛ʼ])
        |(?P<dots>…)
        |(?P<accent>[^\s\u0300-\u036f][\u0300-\u036f]{{1,30}})
        |(?P<long>(?<!\S)\S{{200,}}))""",
     re.VERBOSE,
 )
 _REPLACEMENTS = {"drop": "", "double": '"', "single": "'", "dots": "...", "long": "~"}
-STRAIGHT_QUOTES = str.maketrans("“”„‟«»‘’‚‛ʼ", '"' * 6 + "'" * 5)
+STRAIGHT_QUOTES = str.maketrans("“”„‟«»‘’‛ʼ", '"' * 6 + "'" * 4)
 
 
 def _changes(text: str) -> Iterator[Change]:

@@ -10,9 +10,9 @@ from tempfile import TemporaryDirectory
 from indexing.textfiles import read_lines
 from resolver.examples.frames import frames_in
 from resolver.examples.mining import mine_shard, read_frames
-from resolver.syntax import parser
-from resolver.text.normalise import plain
+from resolver.syntax import parser, pipeline
 from resolver.syntax.parse import Parse
+from resolver.text.normalise import plain
 from scripts.benchmarks.index_inputs import CLAUSES, WEB
 from scripts.benchmarks.timing import Row, measure
 
@@ -34,10 +34,10 @@ def _count(parses: Iterable[Parse], into: list[int]) -> None:
 
 def run() -> Iterator[Row]:
     """Web text as it comes, and sentences that were already chosen for a connective and a pronoun."""
-    parser.load()
+    pipeline.load()
     import spacy
 
-    stock = spacy.load(parser.MODEL, exclude=["ner"])
+    stock = spacy.load(pipeline.MODEL, exclude=["ner"])
     for name, path in (("web text", WEB[3]), ("chosen sentences", CLAUSES[5])):
         sentences, found = _sentences(path), [0]
         with TemporaryDirectory() as folder:

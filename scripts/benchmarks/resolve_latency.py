@@ -6,7 +6,7 @@ from functools import partial
 from statistics import median
 
 from resolver.api import Resolver
-from resolver.syntax.parser import MODEL
+from resolver.syntax.pipeline import MODEL
 from scripts.benchmarks.resolve import LOAD_SPACY
 from scripts.benchmarks.timing import PRECEDENT, Row, measure, measure_command
 

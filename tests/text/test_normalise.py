@@ -5,7 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from resolver.syntax.parser import parse_text
+from resolver.syntax.questions import make_question
 from resolver.text.layout import read_layout
+from resolver.text.mapped import Change, Mapped, disjoint
 from resolver.text.normalise import normalise, plain
 
 CLEAN = 'Zoé told the "night porter" that she couldn\'t sleep. He brought her a blanket.'
@@ -51,3 +53,25 @@ def test_a_text_longer_than_one_piece_keeps_its_offsets():
     parse = parse_text(text)
     assert [text[start:end] for start, end in zip(parse.starts, parse.ends, strict=True)] == parse.words
     assert len(parse.sentences) == 700
+
+
+@given(st.data())
+def test_changes_keep_every_character_s_source(data):
+    text = data.draw(st.text("abc", min_size=1, max_size=20))
+    edges = st.integers(0, len(text))
+    drawn = data.draw(st.lists(st.tuples(edges, edges, st.text("XY", max_size=3)), max_size=4))
+    changes = disjoint(Change(min(a, b), max(a, b), new) for a, b, new in drawn)
+    expected, done = [], 0
+    for start, end, new in [*changes, Change(len(text), len(text))]:
+        expected += [(text[place], place, place + 1) for place in range(done, start)]
+        expected += [(character, start, end) if end > start else None for character in new]
+        done = end
+    changed = Mapped.of(text).changed(changes)
+    found = zip(changed.text, changed.starts, changed.ends, strict=True)
+    assert all(wanted in (None, got) for wanted, got in zip(expected, found, strict=True))
+
+
+def test_a_question_finds_its_words_however_they_are_typed():
+    text = unicodedata.normalize("NFD", "Zoë’s\u00a0aunt thanked **Mia** Lund because she helped.")
+    first, second = make_question(text, "she", ["Zoë's aunt", "Mia Lund"]).candidates
+    assert (first.offsets(), second.text) == ([0, 11], "Mia** Lund")
