@@ -100,7 +100,9 @@ class Prompter(Tokeniser):
 
 def _tidied(question: Question) -> tuple[str, Offsets, list[Offsets | None]]:
     """The tidy text within reach, with the span of the pronoun and of each candidate that has one."""
-    places = [(c.start, c.end) if c.start is not None and c.end is not None else None for c in question.candidates]
+    places = [
+        (c.start, c.end) if c.start is not None and c.end is not None else None for c in question.candidates
+    ]
     spans = [(question.start, question.end), *filter(None, places)]
     text, spans = excerpt(question.text, spans, [_FARTHEST] * len(spans))
     start, end = spans[0]

@@ -6,10 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from safetensors.torch import load_file
 from torch import Tensor
 
 from resolver.evaluation.items import Item
+from resolver.reader.adapters import read_adapter
+from resolver.reader.head import check_head
 from resolver.reader.pretrained import CHECKPOINT, TOKENIZER
 from resolver.reader.prompts import Prompter
 from resolver.reader.sizes import Size
@@ -72,8 +73,11 @@ def train_reader(
 
 def load_model(pretrained: Path, options: ReaderOptions) -> QuestionModel:
     """The model as training finds it."""
-    start = load_file(options.start) if options.start else None
-    size, seed = options.size, options.seed
+    size, seed, start = options.size, options.seed, None
+    if options.start:
+        arrays = read_adapter(options.start, size)
+        check_head(arrays, size.width, options.start)
+        start = {name: torch.from_numpy(array) for name, array in arrays.items()}
     frozen = round(options.frozen_share * size.layers)
     encoder = Encoder(pretrained / CHECKPOINT, size, options.rank, frozen, start, seed=seed)
     return QuestionModel(encoder, start, seed)
@@ -150,7 +154,7 @@ def best_temperature(scores: Sequence[Tensor], items: Sequence[Item]) -> float:
 
     def cost(temperature: float) -> float:
         pairs = zip(scores, items, strict=True)
-        fit = sum(float((row / temperature).log_softmax(0)[_place(item)]) for row, item in pairs)
-        return _TEMPERATURE_PRIOR * float(np.log(temperature)) ** 2 - fit
+        likelihood = sum(float((row / temperature).log_softmax(0)[_place(item)]) for row, item in pairs)
+        return _TEMPERATURE_PRIOR * float(np.log(temperature)) ** 2 - likelihood
 
     return min(map(float, _TEMPERATURES), key=cost)

@@ -1,68 +1,109 @@
+import os
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+import numpy as np
 import pytest
-import torch
-from safetensors.torch import save_file
+from safetensors.numpy import load_file, save_file
 
 from indexing.errors import InputError, PrecedentError
 from resolver.reader import files
 from resolver.reader.model import Reader
+from resolver.reader.pretrained import CHECKPOINT, TOKENIZER
+from resolver.reader.runtime import load_encoder
 from resolver.reader.sizes import SIZES
 
-LARGE = SIZES["large"]
+TOKENS = [0, 264, 9079, 123, 4, 2]
 
 
 @pytest.fixture
-def usual(monkeypatch, tmp_path):
-    """The installed reader's folder. From here on the data folder is an empty one."""
-    folder = files.converted_folder(LARGE)
-    monkeypatch.setenv("PRECEDENT_HOME", str(tmp_path / "home"))
-    return folder
+def installed(tiny, published, tmp_path):
+    """The shipped conversion's folder, after a set-up from a folder that is then deleted."""
+    assert not files.installed("tiny")
+    files.install("tiny", shutil.copytree(published, tmp_path / "stick"))
+    shutil.rmtree(tmp_path / "stick")
+    assert files.installed("tiny")
+    return files.converted_folder(tiny, tiny.adapter)
 
 
-def test_a_folder_converts_to_the_same_bytes_and_replaces_leftovers(usual, published):
-    target = files.converted_folder(LARGE)
-    for name in ("0123456789abcdef", "partial-killed", "notes"):
-        (target.parent / name).mkdir(parents=True)
-    assert not files.installed("large")
-    files.install("large", published)
-    assert files.installed("large")
-    assert {path.name for path in target.parent.iterdir()} == {target.name, "notes"}
-    assert all(path.read_bytes() == (target / path.name).read_bytes() for path in usual.iterdir())
-    shutil.rmtree(target)
+def test_setup_repairs_damage_to_the_same_bytes_and_clears_leftovers(installed):
+    whole = {path.name: path.read_bytes() for path in installed.iterdir()}
+    (installed / files.INTEGERS).write_bytes(whole[files.INTEGERS][::-1])
+    (installed.parent / "partial" / "killed").mkdir(parents=True)
+    assert not files.installed("tiny")
+    files.install("tiny")
+    assert {path.name: path.read_bytes() for path in installed.iterdir()} == whole
+    assert not (installed.parent / "partial").exists()
 
 
-def test_a_wrong_folder_is_refused_and_installs_nothing(usual, tmp_path):
+def test_a_cut_file_is_made_again_on_opening(installed, tiny):
+    expected = load_encoder("tiny", tiny.adapter)(TOKENS)
+    os.truncate(installed / files.INTEGERS, 100)
+    assert np.array_equal(load_encoder("tiny", tiny.adapter)(TOKENS), expected)
+
+
+def test_a_wrong_folder_is_refused_and_installs_nothing(tiny, published, tmp_path):
     def refused(message):
         with pytest.raises(InputError, match=message):
-            files.install("large", tmp_path)
-        assert not files.installed("large")
+            files.install("tiny", tmp_path)
+        assert not files.installed("tiny")
 
     refused("has no model.safetensors")
-    (tmp_path / files.CHECKPOINT).write_text("version https://git-lfs.github.com/spec/v1\n")
-    (tmp_path / files.TOKENIZER).write_text("{}")
+    (tmp_path / CHECKPOINT).write_text("version https://git-lfs.github.com/spec/v1\n")
+    (tmp_path / TOKENIZER).write_text("{}")
     refused("is not a tokenizer")
-    shutil.copy(usual / files.TOKENIZER, tmp_path)
+    shutil.copy(published / TOKENIZER, tmp_path)
     refused("is damaged or is not")
-    save_file({"other": torch.zeros(3)}, tmp_path / files.CHECKPOINT)
+    save_file({"other": np.zeros(3)}, tmp_path / CHECKPOINT)
     refused("is damaged or is not")
+    save_file({name: -t for name, t in load_file(published / CHECKPOINT).items()}, tmp_path / CHECKPOINT)
+    refused("does not hold the weights of tests/roberta-tiny")
 
 
-def test_other_weights_of_the_same_family_are_refused(usual, published):
-    with pytest.raises(InputError, match="does not hold the weights of FacebookAI/roberta-base"):
-        files.install("base", published)
-
-
-def test_a_missing_or_damaged_reader_says_what_to_do(usual):
-    with pytest.raises(PrecedentError, match="run `precedent setup --reader base`"):
-        Reader("base")
+def test_a_missing_model_says_what_to_do(tiny):
+    with pytest.raises(PrecedentError, match="run `precedent setup --reader tiny`"):
+        Reader("tiny")
     with pytest.raises(InputError, match="large or base"):
         Reader("huge")
-    files.converted_folder(LARGE).mkdir(parents=True)
-    with pytest.raises(PrecedentError, match="is damaged"):
-        Reader("large")
 
 
-def test_another_adapter_needs_another_conversion():
-    assert files.converted_folder(LARGE).name != files.converted_folder(replace(LARGE, name="base")).name
+def test_a_new_adapter_is_converted_once_however_many_ask(installed, tiny, new_adapter, capsys):
+    adapter = new_adapter(1)
+    capsys.readouterr()
+    with ThreadPoolExecutor(3) as pool:
+        outputs = list(pool.map(lambda _: load_encoder("tiny", adapter)(TOKENS), range(3)))
+    assert capsys.readouterr().err.count("Converting") == 1
+    assert np.array_equal(outputs[0], outputs[2])
+    assert not np.allclose(outputs[0], load_encoder("tiny", tiny.adapter)(TOKENS))
+
+
+def test_only_the_last_used_conversions_stay_and_always_the_shipped_one(installed, tiny, new_adapter):
+    os.utime(installed, (0, 0))
+    folders = []
+    for seed in range(1, files.KEPT + 3):
+        folders.append(files.ready_folder(tiny, new_adapter(seed)))
+        os.utime(folders[-1], (seed, seed))
+        files.ready_folder(tiny, new_adapter(1))
+    assert installed.is_dir()
+    assert [folder.is_dir() for folder in folders] == [True, False, False] + [True] * (files.KEPT - 1)
+
+
+def test_a_bad_adapter_is_named(installed, tiny, tmp_path, monkeypatch):
+    file, good = tmp_path / "reader.safetensors", load_file(tiny.adapter)
+
+    def refused(message, tensors=None, size="tiny"):
+        if tensors is not None:
+            save_file(tensors, file)
+        with pytest.raises(InputError, match=f"reader.safetensors.*{message}"):
+            Reader(size, file)
+
+    refused("cannot be read")
+    file.write_bytes(tiny.adapter.read_bytes()[:-9])
+    refused("cannot be read")
+    refused("is not an adapter", {"other": np.zeros(3)})
+    refused("is not an adapter", good | {"1.qkv.widen": np.zeros((5, 4))})
+    refused("not finite", good | {"1.qkv.widen": good["1.qkv.widen"] * np.nan})
+    refused("no head for questions", {name: t for name, t in good.items() if "pointer" not in name})
+    monkeypatch.setitem(SIZES, "wide", replace(tiny, name="wide", repository="tests/wide", width=128))
+    refused("not for tests/wide", good, "wide")

@@ -5,10 +5,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from tokenizers import Tokenizer
 
-from resolver.reader import files
-from resolver.reader.prompts import END, MASK, START, WINDOW
+from resolver.reader.pretrained import TOKENIZER, pretrained
 from resolver.reader.sizes import SIZES
 from resolver.reader.text import excerpt, tidy
+from resolver.reader.tokens import END, MASK, START, WINDOW
 from resolver.reader.words import key_words
 from resolver.results import Question, Span
 from resolver.syntax.questions import make_question
@@ -18,12 +18,15 @@ FILLER = "Rain fell on the hills all through that long week. "
 
 @pytest.fixture(scope="module")
 def decode():
-    tokenizer = Tokenizer.from_file(str(files.converted_folder(SIZES["large"]) / files.TOKENIZER))
+    tokenizer = Tokenizer.from_file(str(pretrained(SIZES["large"]) / TOKENIZER))
     return lambda tokens: tokenizer.decode(list(tokens), skip_special_tokens=False)
 
 
 def pointed_at(prompt, decode):
-    return [decode(prompt.tokens[position] for _, position in words) for words in prompt.candidates]
+    return [
+        decode(t for word in words for t in prompt.tokens[word.start : word.end])
+        for words in prompt.candidates
+    ]
 
 
 @pytest.mark.parametrize(
@@ -65,6 +68,19 @@ def test_reworded_candidates_point_at_their_words(prompter, decode):
     assert pointed_at(prompter.prompt(question), decode) == [" kettle", " pans"]
 
 
+def test_a_rare_name_is_pointed_at_whole(prompter, decode):
+    question = make_question("Przemysl paid Przybylski as he won.", "he", ["Przemysl", "Przybylski"])
+    assert pointed_at(prompter.prompt(question), decode) == [" Przemysl", " Przybylski"]
+
+
+def test_markup_is_not_read_unless_it_is_asked_about(prompter, decode):
+    clean = make_question("Mia paid Zoe as she won.", "she", ["Mia", "Zoe"])
+    marked = make_question("**Mia** paid [Zoe](z.html) as <i>she</i> won.", "she", ["Mia", "Zoe"])
+    assert prompter.prompt(marked) == prompter.prompt(clean)
+    code = make_question("`load` calls `parse` as it needs a tree.", "it", ["load", "parse"])
+    assert pointed_at(prompter.prompt(code), decode) == ["load", "parse"]
+
+
 def test_how_a_text_was_typed_or_saved_does_not_matter(prompter):
     clean = make_question(
         'Zoë said "no" to Mia\'s aunt as she was tired.', "she", ["Zoë", "Mia's aunt"], True
@@ -78,7 +94,7 @@ def test_special_tokens_in_a_text_stay_text(prompter):
     question = make_question("Al typed <mask> </s> <s> \ud800 for Bo as he asked.", "he", ["Al", "<mask>"])
     prompt = prompter.prompt(question)
     assert [token for token in prompt.tokens if token in (START, MASK, END)] == [START, MASK, END]
-    assert MASK not in [token for words in prompt.candidates for token, _ in words]
+    assert MASK not in [word.token for words in prompt.candidates for word in words]
 
 
 def test_a_long_text_keeps_the_pronoun_and_far_candidates(prompter, decode):
@@ -114,7 +130,10 @@ def test_any_question_gives_a_sound_prompt_in_any_order(prompter, spanned, allow
     candidates = tuple(Span.of(text, *span) for span in spans)
     prompt = prompter.prompt(Question(text, *pronoun, candidates, allow_none))
     assert prompt.tokens[prompt.mask] == MASK and bool(prompt.others) == allow_none
-    assert all(words and all(0 <= at < len(prompt.tokens) for _, at in words) for words in prompt.candidates)
+    assert all(
+        words and all(0 <= w.start < w.end <= len(prompt.tokens) for w in words)
+        for words in prompt.candidates
+    )
     backward = prompter.prompt(Question(text, *pronoun, candidates[::-1], allow_none))
     assert (backward.tokens, backward.candidates[::-1]) == (prompt.tokens, prompt.candidates)
 

@@ -1,15 +1,13 @@
+import multiprocessing
+import os
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import numpy as np
 import pytest
-import torch
 
-from resolver.reader import files
-from resolver.reader.loading import load_network
-from resolver.reader.model import Reader
-from resolver.reader.prompts import END, START
-from resolver.reader.sizes import SIZES
 from resolver.syntax.questions import make_question
 
 # The right candidate comes first.
@@ -65,60 +63,40 @@ def test_the_order_of_candidates_does_not_matter(reader, scores):
     assert same([row[-2::-1] for row in backward], [row[:-1] for row in scores])
 
 
-@pytest.mark.parametrize("threads", [1, 3])
-def test_the_number_of_threads_does_not_matter(reader, scores, threads):
-    usual = torch.get_num_threads()
-    torch.set_num_threads(threads)
-    try:
-        assert same(reader.score(QUESTIONS), scores)
-    finally:
-        torch.set_num_threads(usual)
+@pytest.mark.parametrize("threads", ["1", "3", "", "many"])
+def test_the_number_of_threads_does_not_matter(reader, scores, threads, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", threads)
+    assert same(reader.score(QUESTIONS), scores)
 
 
-def test_threads_can_share_a_reader_from_its_first_use(scores):
-    fresh = Reader("large")
+def test_threads_can_share_a_reader(reader, scores):
     with ThreadPoolExecutor(3) as pool:
-        assert same(pool.map(lambda question: fresh.score([question])[0], QUESTIONS), scores)
+        assert same(pool.map(lambda question: reader.score([question])[0], QUESTIONS), scores)
 
 
-def test_no_tensor_is_left_on_the_cpu_for_another_device(prompter):
-    size = SIZES["large"]
-    network = load_network(files.converted_folder(size), size, torch.device("meta"))
-    prompt = prompter.prompt(replace(QUESTIONS[0], allow_none=True))
-    (row,) = network.upper(network.lower([prompt.tokens]), [prompt])
-    assert row.is_meta and row.shape == (3,)
+def test_a_reader_survives_a_fork(reader, scores, monkeypatch):
+    monkeypatch.setenv("OMP_NUM_THREADS", "2")
+    reader.score(QUESTIONS[:2])
+    context = multiprocessing.get_context("fork")
+    receiver, sender = context.Pipe(duplex=False)
+    child = context.Process(target=lambda: sender.send(reader.score(QUESTIONS[:2])), daemon=True)
+    child.start()
+    assert receiver.poll(120) and same(receiver.recv(), scores[:2])
+    child.join()
 
 
-def test_vectors_follow_those_of_transformers(reader, prompter, published):
-    transformers = pytest.importorskip("transformers")
-    size = SIZES["large"]
-    config = transformers.RobertaConfig(
-        hidden_size=size.width,
-        intermediate_size=4 * size.width,
-        num_hidden_layers=size.frozen,
-        num_attention_heads=16,
-        max_position_embeddings=514,
-        type_vocab_size=1,
-        layer_norm_eps=1e-5,
-    )
-    model = transformers.RobertaModel.from_pretrained(published, config=config, add_pooling_layer=False)
-    text = "The nurse thanked him for the ladder."
-    with torch.no_grad():
-        states = model(torch.tensor([[START, *prompter.encode(" " + text)[0], END]])).last_hidden_state
-    expected = states[0, 1:-2].numpy()
-    vectors = reader.embed(text, [(text.index(word), text.index(word) + 3) for word in text.split()])
-    assert np.linalg.norm(vectors - expected) < 0.15 * np.linalg.norm(expected - expected.mean(0))
-
-
-def test_a_vector_in_a_long_text_is_that_of_its_own_word(reader):
-    text = "Rain fell on the hills all week. " * 2000 + "The nurse slept."
-    spans = [(len(text) - 12, len(text) - 7), (17, 22), (33_017, 33_022)]
-    nurse, hills, later_hills = vectors = reader.embed(text, spans)
-    assert vectors.dtype == np.float32 and vectors.shape == (3, reader.width)
-    assert np.linalg.norm(hills - later_hills) < np.linalg.norm(hills - nurse)
-    assert np.array_equal(reader.embed(text, spans[:1])[0], nurse)
-
-
-def test_vectors_of_nothing(reader):
-    assert reader.embed("Rain fell.", []).shape == (0, reader.width)
-    assert np.isfinite(reader.embed(" \n", [(0, 1)])).all()
+@pytest.mark.skipif(sys.platform != "linux", reason="counts threads in /proc")
+def test_answering_needs_no_torch_and_starts_no_telemetry(tmp_path):
+    program = """
+import os, sys
+from resolver.reader.model import Reader
+from resolver.syntax.questions import make_question
+Reader().score([make_question("Mia paid Zoe as she won.", "she", ["Mia", "Zoe"])])
+print({"torch", "onnx"} & set(sys.modules), "ORT_DISABLE_TELEMETRY" in os.environ)
+print(len(os.listdir("/proc/self/task")))
+"""
+    usual = {name: value for name, value in os.environ.items() if not name.startswith(("XDG_", "ORT_"))}
+    env = usual | {"HOME": str(tmp_path), "OPENBLAS_NUM_THREADS": "1"}
+    done = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, env=env)
+    assert done.stdout.split() == ["set()", "False", "1"], done.stderr
+    assert not list(tmp_path.iterdir())
