@@ -106,8 +106,10 @@ class Precedent:
         """Another process loads its own models."""
         return Precedent, (self.settings,)
 
-    def __call__(self, doc: Doc, resolve_text: bool = True) -> Doc:
-        """`resolve_text` is fastcoref's argument. The resolved text is filled whatever it says."""
+    def __call__(self, doc: Doc, resolve_text: bool = True, batch_size: int | None = None) -> Doc:
+        """The other arguments change nothing. `resolve_text` is fastcoref's, and `nlp.pipe` leaves a
+        `batch_size` in the caller's `component_cfg`.
+        """
         resolution = self.resolver.resolve_doc(doc) if is_analysed(doc) else self.resolver.resolve(doc.text)
         self.set_annotations(doc, resolution)
         return doc

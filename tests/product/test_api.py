@@ -1,3 +1,5 @@
+import json
+import pickle
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -5,7 +7,7 @@ from itertools import count, islice
 
 import pytest
 
-from resolver import Resolver
+from resolver import InputError, Resolver
 from tests.conftest import ROOT
 
 TEXTS = [
@@ -39,6 +41,27 @@ def test_threads_that_share_a_new_resolver_get_the_answers_of_one(method):
         together = list(pool.map(Resolver(method).resolve, TEXTS * 2))
     assert all(resolution.pronouns for resolution in together)
     assert together == [Resolver(method).resolve(text) for text in TEXTS] * 2
+
+
+def test_a_copy_has_the_settings_and_none_of_the_models(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    resolver = Resolver("evidence", "notes", model="tuned", once_per="sentence", replace_speakers=True)
+    settings = json.loads(json.dumps(resolver.settings))
+    assert (settings["index"], settings["model"]) == (str(tmp_path / "notes"), str(tmp_path / "tuned"))
+    assert pickle.loads(pickle.dumps(resolver)).settings == Resolver(**settings).settings == settings
+
+
+def test_an_unknown_unit_is_refused():
+    with pytest.raises(InputError, match="sentence, paragraph, chunk, not 'page'"):
+        Resolver(once_per="page")
+
+
+def test_without_evidence_no_precedent_is_looked_up(monkeypatch):
+    with_evidence = Resolver("evidence").resolve(TEXTS[0])
+    monkeypatch.delattr("resolver.output.quotes.quote_document")
+    without = Resolver("evidence", evidence=False).resolve(TEXTS[0])
+    assert (without.resolved, without.clusters) == (with_evidence.resolved, with_evidence.clusters)
+    assert not any(pronoun.evidence for pronoun in without.pronouns)
 
 
 def test_resolve_many_streams():
