@@ -48,9 +48,10 @@ class Archive(NamedTuple):
 
 
 def _cause(errors: bytes) -> str:
-    """pip ends with notes and hints; the cause is its first error."""
+    """pip ends with notes and hints; the cause is its first error, or else the end of a traceback."""
     lines = errors.decode(errors="replace").strip().splitlines() or ["pip failed"]
-    return next((line[6:].strip() for line in lines if line.lower().startswith("error:")), lines[-1])
+    stated = (line[6:].strip() for line in lines if line.lower().startswith("error:"))
+    return next((cause for cause in stated if cause != "Exception:"), lines[-1])
 
 
 def _members(archive: Path, endings: tuple[str, ...]) -> Iterator[tuple[str, bytes]]:

@@ -22,8 +22,6 @@ from resolver.reader.pretrained import pretrained_folder
 from resolver.reader.sizes import SIZES
 from resolver.syntax import lexicon, wordnet
 
-DOCUMENT_ADAPTER = "documents.safetensors"
-
 Progress = Callable[[str], None]
 
 
@@ -84,9 +82,8 @@ def _encoder(name: str, size: str, adapter: Callable[[], Path], local_copy: Path
 def _encoders(choices: Choices) -> Iterator[Part]:
     if size := choices.reader:
         yield _encoder(f"{size} reader", size, lambda: SIZES[size].adapter, choices.reader_model)
-        if (weights.DATA / DOCUMENT_ADAPTER).exists():
-            adapter = partial(weights.shipped, DOCUMENT_ADAPTER)
-            yield _encoder("document model", "base", adapter, choices.document_model)
+        adapter = partial(weights.shipped, "documents.safetensors")
+        yield _encoder("document model", "base", adapter, choices.document_model)
 
 
 def parts(choices: Choices, progress: Progress = lambda message: None) -> list[Part]:
