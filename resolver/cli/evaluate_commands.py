@@ -66,14 +66,13 @@ def _read_benchmarks(arguments: argparse.Namespace) -> list["Benchmark"]:
     from resolver.evaluation.benchmarks import read_benchmark
 
     benchmarks = []
-    skipped: list[str] | None = [] if arguments.skip_cut_words else None
     for path in arguments.files:
-        read = read_benchmark(path, arguments.encoding, arguments.text_field, skipped)
+        read = read_benchmark(path, arguments.encoding, arguments.text_field)
         if not read.items and not any(document.clusters for document in read.documents):
             raise InputError(f"{path} has no coreference annotation to evaluate against")
         benchmarks.append(read.first(arguments.limit))
-    for complaint in skipped or ():
-        warn(f"skipped: {complaint}")
+        for complaint in read.skipped:
+            warn(f"{complaint}, and is left out")
     names = _numbered(benchmark.name for benchmark in benchmarks)
     return [replace(benchmark, name=name) for benchmark, name in zip(benchmarks, names, strict=True)]
 
@@ -245,11 +244,6 @@ def register(commands: options.Commands) -> None:
         type=options.positive_integer,
         metavar="N",
         help="the first N items or documents of each file",
-    )
-    parser.add_argument(
-        "--skip-cut-words",
-        action="store_true",
-        help="leave out, and list, the labels in JSON Lines that cut a word",
     )
     options.add_encoding(parser)
     parser.set_defaults(encoding=None)  # An XML file may declare its own.

@@ -32,12 +32,16 @@ _LABELLED = re.compile(r'\s*\{(?=.*(?<!\\)"clusters"\s*:)(?!(?=.*(?<!\\)"answer"
 
 @dataclass(frozen=True)
 class Benchmark:
-    """A file's questions or its documents. `name` has no folder, so that reports are the same anywhere."""
+    """A file's questions or its documents. `name` has no folder, so that reports are the same anywhere.
+
+    `skipped` names, with file and line, each label that was left out because it cuts a word.
+    """
 
     name: str
     format: str
     items: tuple[Item, ...] = ()
     documents: tuple[Document, ...] = ()
+    skipped: tuple[str, ...] = ()
 
     @property
     def size(self) -> int:
@@ -53,14 +57,11 @@ class Benchmark:
         return replace(self, items=self.items[:count], documents=self.documents[:count])
 
 
-def parse_benchmark(
-    text: str, name: str, text_field: str = "text", skipped: list[str] | None = None
-) -> Benchmark:
-    """The content of a file's text. Complaints call the file `name`. For `skipped`, see `parse_labelled`."""
+def parse_benchmark(text: str, name: str, text_field: str = "text") -> Benchmark:
+    """The content of a file's text. Complaints call the file `name`."""
     if _LABELLED.match(text):
-        return Benchmark(
-            Path(name).name, "jsonl", documents=tuple(parse_labelled(text, name, text_field, skipped))
-        )
+        documents, skipped = parse_labelled(text, name, text_field)
+        return Benchmark(Path(name).name, "jsonl", documents=tuple(documents), skipped=tuple(skipped))
     if format_ := document_format(text):
         return Benchmark(Path(name).name, format_, documents=tuple(parse_documents(text, name)))
     for format_, (opening, parse) in QUESTION_FORMATS.items():
@@ -77,18 +78,21 @@ def parse_benchmark(
     )
 
 
-def read_benchmark(
-    path: str | Path, encoding: str | None = None, text_field: str = "text", skipped: list[str] | None = None
-) -> Benchmark:
+def read_benchmark(path: str | Path, encoding: str | None = None, text_field: str = "text") -> Benchmark:
     """The questions or documents of a file in any of the formats."""
-    return parse_benchmark(read_text(path, encoding), display_name(path), text_field, skipped)
+    return parse_benchmark(read_text(path, encoding), display_name(path), text_field)
 
 
 def read_labelled_documents(
     path: str | Path, encoding: str | None = None, text_field: str = "text", skipped: list[str] | None = None
 ) -> list[Document]:
-    """The documents of a CoNLL-2012, CoNLL-U or JSON Lines file, in its order."""
-    benchmark = read_benchmark(path, encoding, text_field, skipped)
+    """The documents of a CoNLL-2012, CoNLL-U or JSON Lines file, in its order.
+
+    A list given as `skipped` is extended by `Benchmark.skipped`.
+    """
+    benchmark = read_benchmark(path, encoding, text_field)
+    if skipped is not None:
+        skipped += benchmark.skipped
     if not benchmark.documents:
         raise InputError(f"{path} holds questions, not documents")
     return list(benchmark.documents)

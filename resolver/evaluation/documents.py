@@ -28,7 +28,8 @@ class Document:
     entities that are mentioned once. `comments` holds each sentence's `# key = value` lines and `labels`
     each mention's fields. `lines` is the document as it was read, in `format`. `indent` is the white space
     before the first word, and `kinds` holds the `kind` of each pronoun that a JSON record labels.
-    `members` holds the parts of each split antecedent, by its pronoun.
+    `members` holds the parts of each split antecedent, by its pronoun, and `abstained` the pronouns
+    that a record leaves undecided.
     """
 
     name: str
@@ -48,6 +49,7 @@ class Document:
     indent: str = ""
     speakers: tuple[Speaker, ...] = ()
     kinds: Mapping[Tokens, str] = field(default_factory=dict)
+    abstained: frozenset[Tokens] = frozenset()
     members: Mapping[Tokens, tuple[Tokens, ...]] = field(default_factory=dict)
 
     @property

@@ -1,7 +1,6 @@
 """A benchmark file's text and lines, and complaints that name the line."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from contextlib import AbstractContextManager
 from pathlib import Path
@@ -11,7 +10,6 @@ from resolver.records import located
 
 MAX_FILE_CHARACTERS = 500_000_000
 _XML_ENCODING = re.compile(r"""<\?xml[^>]*\sencoding\s*=\s*["']([\w.-]+)""")
-_STRAIGHT = str.maketrans("‘’“”", "''\"\"")
 
 
 def with_line_feeds(text: str) -> str:
@@ -39,11 +37,6 @@ def read_text(path: str | Path, encoding: str | None = None) -> str:
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
     """The lines, counted from 1. Only a line feed ends one: sentences may hold other separators."""
     return enumerate((match[0] for match in re.finditer("^.*", text, re.MULTILINE)), 1)
-
-
-def plain(text: str) -> str:
-    """Single spaces, straight quotes and composed accents, for the formats that have no offsets."""
-    return " ".join(unicodedata.normalize("NFC", text).translate(_STRAIGHT).split())
 
 
 def at_line(name: str, number: int) -> AbstractContextManager[None]:

@@ -3,7 +3,7 @@
 import json
 import re
 from bisect import bisect_right
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -16,6 +16,7 @@ Characters = tuple[int, int]
 """Offsets in code points, end exclusive."""
 
 KINDS = ("entity", "clause", "expletive", "none", "abstained")
+_TOO_MANY_CUTS = 0.01
 
 
 def _listed(value: object, what: str) -> list[Any]:
@@ -57,8 +58,9 @@ def _speakers(text: str, labels: object) -> Iterator[Speaker]:
 class _Labels:
     """One record's chains and pronouns, checked against its text and each other."""
 
-    def __init__(self, text: str, edges: Collection[int], on_cut: Callable[[str], object]) -> None:
-        self.text, self._edges, self._on_cut = text, edges, on_cut
+    def __init__(self, text: str, edges: Collection[int]) -> None:
+        self.text, self._edges = text, edges
+        self.cut: dict[Characters, str] = {}  # The complaint about each label that was left out.
         self.chains: list[list[Characters]] = []
         self.kinds: dict[Characters, str] = {}
         self.members: dict[Characters, list[Characters]] = {}
@@ -69,9 +71,7 @@ class _Labels:
         """A cut where the tokeniser makes one too, as in "can|not", is no fault."""
         for edge in span:
             if edge not in self._edges and re.fullmatch(r"[^\W_]{2}", self.text[edge - 1 : edge + 1]):
-                self._on_cut(
-                    f"{what} {_shown(self.text, span)} cuts a word: offsets count code points from 0"
-                )
+                self.cut.setdefault(span, f"{what} {_shown(self.text, span)} cuts a word")
                 return False
         return True
 
@@ -114,7 +114,7 @@ class _Labels:
                 f'the pronoun {_shown(self.text, span)} {fault}: make "pronouns" and "clusters" agree, '
                 'or delete "pronouns"'
             )
-        if kind != "abstained" and self._is_whole(span, "the pronoun"):
+        if self._is_whole(span, "the pronoun"):
             self.kinds[span] = kind
             if (
                 kind == "entity"
@@ -145,7 +145,7 @@ class _Labels:
 
 def _tokenise(text: str) -> tuple[set[int], set[int]]:
     """The offsets at which spaCy's tokens begin or end, and those at which its rules begin a sentence."""
-    from resolver.syntax.parser import load
+    from resolver.syntax.pipeline import load
 
     language = load()
     doc = language.create_pipe("sentencizer")(language.tokenizer(text))
@@ -153,12 +153,13 @@ def _tokenise(text: str) -> tuple[set[int], set[int]]:
     return edges, {token.idx for token in doc if token.is_sent_start}
 
 
-def _document(record: Record, on_cut: Callable[[str], object]) -> Document:
+def _document(record: Record) -> tuple[Document, list[str]]:
+    """The document, and the complaints about the labels that were left out of it."""
     text, fields = record.text, record.fields
     if "clusters" not in fields:
         raise InputError('the record has no "clusters"')
     edges, openings = _tokenise(text)
-    labels = _Labels(text, edges, on_cut)
+    labels = _Labels(text, edges)
     for chain in _listed(fields["clusters"], '"clusters"'):
         labels.add_chain(chain)
     for singleton in _listed(fields.get("singletons"), '"singletons"'):
@@ -172,35 +173,37 @@ def _document(record: Record, on_cut: Callable[[str], object]) -> Document:
     inside = {token for first, end in tokens.values() for token in range(first + 1, end)}
     kinds = {tokens[span]: kind for span, kind in labels.kinds.items()}
     expletives = frozenset(first for (first, _), kind in kinds.items() if kind == "expletive")
-    return replace(
+    document = replace(
         document,
         sentence_starts=tuple(token for token in document.sentence_starts if token not in inside),
         clusters=distinct([tokens[span] for span in chain] for chain in labels.chains),
         expletives=expletives if kinds else None,
         speakers=tuple(sorted(_speakers(text, fields.get("speakers")))),
-        kinds=kinds,
+        kinds={pronoun: kind for pronoun, kind in kinds.items() if kind != "abstained"},
+        abstained=frozenset(pronoun for pronoun, kind in kinds.items() if kind == "abstained"),
         members={
             tokens[span]: tuple(tokens[part] for part in parts) for span, parts in labels.members.items()
         },
         format="jsonl",
     )
+    return document, [f"{record.where}: {complaint}" for complaint in labels.cut.values()]
 
 
-def parse_labelled(
-    text: str, name: str, text_field: str = "text", skipped: list[str] | None = None
-) -> list[Document]:
+def parse_labelled(text: str, name: str, text_field: str = "text") -> tuple[list[Document], list[str]]:
     """The documents, each with exactly its record's text and with a token boundary at each mention's ends.
 
-    Given a list, `skipped` receives the complaints about labels that cut a word, which are then left out.
+    A rare label that cuts a word is a slip, and is left out with a complaint. More mean wrong offsets.
     """
-    documents = []
+    documents, complaints = [], []
     for record in read_records(text.split("\n"), name, text_field):
-
-        def on_cut(complaint: str, where: str = record.where) -> None:
-            if skipped is None:
-                raise InputError(complaint)
-            skipped.append(f"{where}: {complaint}")
-
         with located(record.where):
-            documents.append(_document(record, on_cut))
-    return as_one_file(documents)
+            document, cut = _document(record)
+        documents.append(document)
+        complaints += cut
+    labels = len(complaints) + sum(len(cluster) for document in documents for cluster in document.clusters)
+    if complaints and len(complaints) >= _TOO_MANY_CUTS * labels:
+        raise InputError(
+            f"{complaints[0]} ({len(complaints):,} of {labels:,} labels do): "
+            "offsets count code points from 0, and the end is exclusive"
+        )
+    return as_one_file(documents), complaints

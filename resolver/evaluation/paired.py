@@ -62,13 +62,18 @@ def _accuracy(totals: np.ndarray) -> float:
     return share(*totals)
 
 
+def accuracy_measures(groups: Sequence[str], right: Sequence[bool]) -> list[Measure]:
+    """Accuracy over some items, each of which has the name of its group of twins and is right or not."""
+    members: dict[str, list[bool]] = {}
+    for group, correct in zip(groups, right, strict=True):
+        members.setdefault(group, []).append(correct)
+    counts = np.array([(sum(group), len(group)) for group in members.values()], dtype=float)
+    return [Measure("accuracy", "groups of twins", counts, _accuracy)] if members else []
+
+
 def question_measures(outcomes: Sequence[Outcome]) -> list[Measure]:
     """Accuracy over all the items, by group of twins."""
-    groups: dict[str, list[bool]] = {}
-    for outcome in outcomes:
-        groups.setdefault(outcome.item.group, []).append(outcome.right)
-    counts = np.array([(sum(group), len(group)) for group in groups.values()], dtype=float)
-    return [Measure("accuracy", "groups of twins", counts, _accuracy)] if groups else []
+    return accuracy_measures([one.item.group for one in outcomes], [one.right for one in outcomes])
 
 
 def document_measures(scores: Sequence[DocumentScore]) -> list[Measure]:

@@ -18,10 +18,8 @@ _SOURCES = {
     "agreement": "agreement",
     "grammar": "the grammar of the sentence",
     "reader": "the language model",
-    "document": "the document model",
-    "salience": "what the text has been about",
     "precedents": "a ranker on words, grammar and corpus counts",
-    "evidence": "a ranker on words, grammar and corpus counts",
+    "evidence": "a model of grammar, recency and earlier mentions",
     "hybrid": "the document model",
     "none": "how seldom no candidate is right",
     "sieve": "rules of grammar",
@@ -134,13 +132,18 @@ def _by_vote(pronoun: "Pronoun") -> bool:
     return pronoun.decided_by == "paper" and bool(pronoun.evidence)
 
 
+def _in_words(pronoun: "Pronoun", source: str) -> str:
+    """The source "salience" is the method's own model of documents."""
+    return _SOURCES.get(pronoun.decided_by if source == "salience" else source, source)
+
+
 def _basis(pronoun: "Pronoun") -> str:
     source = pronoun.trace.get("source") or pronoun.decided_by
     if pronoun.kind == "abstained" or not source:
         return ""
     if _by_vote(pronoun):
         return "Decided by a vote of the precedents."
-    return "" if source == "paper" else f"Decided by {_SOURCES.get(source, source)}."
+    return "" if source == "paper" else f"Decided by {_in_words(pronoun, source)}."
 
 
 def _precedents(pronoun: "Pronoun", quotes: tuple[Quote, ...]) -> str:
@@ -160,7 +163,7 @@ def _precedents(pronoun: "Pronoun", quotes: tuple[Quote, ...]) -> str:
 
 def _detail(pronoun: "Pronoun") -> str:
     margins = [
-        f"{_SOURCES.get(source, source)} {margin:+.2f}"
+        f"{_in_words(pronoun, source)} {margin:+.2f}"
         for source, margin in pronoun.trace.get("margins", {}).items()
         if abs(margin) >= _LEAST_MARGIN
     ]

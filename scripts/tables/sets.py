@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
-from zlib import crc32
 
 from resolver import Resolver
 from resolver.evaluation.benchmarks import Benchmark, parse_benchmark
@@ -15,6 +14,7 @@ from resolver.evaluation.runs import Run, summaries
 from resolver.evaluation.statistics import Json
 from resolver.evaluation.tasks import Task, tasks_of
 from resolver.home import starter_index
+from resolver.training.recipes import is_held_out
 from scripts.tables.cache import Results
 
 
@@ -28,7 +28,7 @@ class Source(NamedTuple):
 
 
 def _one_in_six(name: str) -> bool:
-    return crc32(name.encode()) % 6 == 0
+    return is_held_out(name, 6)
 
 
 _TEST, _TRAIN = Source("dpr/test.c.txt"), Source("dpr/train.c.txt")

@@ -17,8 +17,8 @@ ADA, AUNT, IVO, SHE, IT, THEY = [1, 4], [1, 11], [16, 19], [24, 27], [35, 37], [
 RECORD = {"id": "a", "text": TEXT, "clusters": [[AUNT, SHE]]}
 
 
-def read(skipped=None, **fields):
-    return parse_benchmark("\n" + json.dumps(RECORD | fields), "mine.jsonl", skipped=skipped)
+def read(**fields):
+    return parse_benchmark("\n" + json.dumps(RECORD | fields), "mine.jsonl")
 
 
 def pronoun(place, *antecedents, kind="entity"):
@@ -70,10 +70,16 @@ def test_a_bad_label_is_named_by_file_and_line(fields, cause):
         read(**fields)
 
 
-def test_labels_that_cut_a_word_can_be_skipped_and_are_listed():
-    skipped = []
-    (document,) = read(skipped, clusters=[[AUNT, SHE, [2, 4]]]).documents
-    assert len(document.mentions) == 2 and skipped[0].startswith("mine.jsonl, line 2: the mention [2, 4]")
+def test_a_rare_label_that_cuts_a_word_is_left_out_and_listed():
+    whole = [[4 * n, 4 * n + 3] for n in range(100)]
+    benchmark = read(text="Ada " * 100, clusters=[[*whole, [1, 3]]])
+    assert len(benchmark.documents[0].mentions) == 100
+    assert benchmark.skipped == ("mine.jsonl, line 2: the mention [1, 3] ('da') cuts a word",)
+
+
+def test_an_abstention_labels_nothing():
+    (document,) = read(pronouns=[pronoun(IT, kind="abstained")]).documents
+    assert (document.abstained, document.kinds) == ({(9, 10)}, {})
 
 
 @pytest.mark.parametrize(

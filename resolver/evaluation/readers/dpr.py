@@ -1,9 +1,10 @@
 """Definite Pronoun Resolution (Rahman and Ng 2012): sentence, target, candidates and answer, a line each."""
 
 from indexing.errors import InputError
-from resolver.evaluation.files import at_line, numbered_lines, plain
+from resolver.evaluation.files import at_line, numbered_lines
 from resolver.evaluation.items import Item
 from resolver.syntax.questions import make_question, occurrences
+from resolver.text.normalise import plain
 
 
 def _candidates(line: str, answer: str) -> list[str]:

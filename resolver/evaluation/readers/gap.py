@@ -6,9 +6,10 @@ import re
 from collections.abc import Iterator
 
 from indexing.errors import InputError
-from resolver.evaluation.files import at_line, plain
+from resolver.evaluation.files import at_line
 from resolver.evaluation.items import Item
 from resolver.syntax.questions import make_question
+from resolver.text.normalise import plain
 
 COLUMNS = ("ID", "Text", "Pronoun", "Pronoun-offset", "A", "A-offset", "A-coref", "B", "B-offset", "B-coref")
 HEADER = re.compile(r"([\t,;]) *\"? *Pronoun.offset", re.IGNORECASE)

@@ -4,11 +4,11 @@ import json
 from collections.abc import Callable, Iterable
 
 from indexing.errors import InputError
-from resolver.evaluation.files import plain
 from resolver.evaluation.items import Item
 from resolver.records import Record, located, read_records
 from resolver.results import Question
 from resolver.syntax.questions import check_text, make_question
+from resolver.text.normalise import plain
 
 
 def _require(record: Record, *fields: str) -> None:

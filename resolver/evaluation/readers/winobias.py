@@ -4,10 +4,11 @@ import re
 from dataclasses import replace
 
 from indexing.errors import InputError
-from resolver.evaluation.files import at_line, numbered_lines, plain
+from resolver.evaluation.files import at_line, numbered_lines
 from resolver.evaluation.items import Item
 from resolver.evaluation.readers.gap import GENDERS
 from resolver.syntax.questions import make_question
+from resolver.text.normalise import plain
 
 # The set's forty occupations, by the gender that it treats as the stereotype of each.
 _OCCUPATIONS = {

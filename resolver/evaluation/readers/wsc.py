@@ -6,9 +6,10 @@ from itertools import combinations, dropwhile
 from xml.etree import ElementTree
 
 from indexing.errors import InputError
-from resolver.evaluation.files import at_line, numbered_lines, plain
+from resolver.evaluation.files import at_line, numbered_lines
 from resolver.evaluation.items import Item
 from resolver.syntax.questions import make_question
+from resolver.text.normalise import plain
 
 WSC273 = 273
 _CHANCE_LIKENESS = 0.3
