@@ -112,6 +112,3 @@ def _evict(parent: Path, shipped: set[str]) -> None:
                 others.append(folder)
     for folder in sorted(others, key=lambda path: path.stat().st_mtime, reverse=True)[KEPT:]:
         shutil.rmtree(folder, ignore_errors=True)
-
-
-download = pretrained

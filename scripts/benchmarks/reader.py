@@ -1,26 +1,30 @@
-"""The reader's speed, accuracy and memory, against plain fp32 transformers with the same model."""
+"""The encoders' speed, accuracy and memory, against fp32 torch with the same models."""
 
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
 from typing import Any
 
 import numpy as np
 import torch
+from safetensors.torch import load_file
 from torch.nn import functional
 
 from resolver.evaluation.benchmarks import Item
 from resolver.reader import files
-from resolver.reader.checkpoint import map_names
-from resolver.reader.conversion import adapted
 from resolver.reader.model import Reader
-from resolver.reader.network import Network
+from resolver.reader.pretrained import CHECKPOINT, TOKENIZER, pretrained
 from resolver.reader.prompts import Prompter
+from resolver.reader.runtime import load_encoder
 from resolver.reader.sizes import SIZES, Size
+from resolver.reader.tokens import END, START, WINDOW
 from resolver.results import Question
+from resolver.training import questions_data
+from resolver.training.encoder import Encoder
+from resolver.training.questions import scores_of
+from resolver.training.questions_model import QuestionModel
+from resolver.weights import shipped
 from scripts.benchmarks.timing import Row, measure, measure_command
-from scripts.training import reader_data
 
 BASELINE_BATCH = 32
 _ANSWER = """
@@ -33,7 +37,7 @@ _INSTALL = """
 import os
 os.environ["PRECEDENT_HOME"] = {home!r}
 from resolver.reader.files import install
-install({size!r})
+install({size!r}, {source!r})
 """
 
 
@@ -65,50 +69,63 @@ def _baseline_rate(size: Size, questions: Sequence[Question]) -> float:
     return len(questions) / measure(lambda: _one_pass_a_candidate(model, tokenizer, questions)).cpu
 
 
-def _fp32_scores(size: Size, questions: Sequence[Question]) -> list[Any]:
-    """The scores of the same trained network without quantisation."""
-    folder = files.download(size)
-    weights = dict(adapted(folder / files.CHECKPOINT, size))
-    maps = {
-        name: partial(functional.linear, weight=weights[f"{name}.weight"], bias=weights[f"{name}.bias"])
-        for name in map_names(size)
-    }
-    network = Network(size, weights, maps)
-    prompts = list(map(Prompter(folder / files.TOKENIZER).prompt, questions))
-    return network.upper(network.lower([prompt.tokens for prompt in prompts]), prompts)
+def _fp32(size: Size, adapter: dict[str, torch.Tensor]) -> Encoder:
+    checkpoint = pretrained(size) / CHECKPOINT
+    return Encoder(
+        checkpoint, size, 0, size.layers, adapter, device=torch.device("cpu"), precision=torch.float32
+    )
 
 
 def _accuracy(items: Sequence[Item], scores: Iterable[Any]) -> float:
     return 100 * float(np.mean([int(s.argmax()) == i.answer for i, s in zip(items, scores, strict=True)]))
 
 
-@torch.inference_mode()
-def _rows(size: Size, items: Sequence[Item]) -> Iterator[Row]:
+def _reader_rows(size: Size, items: Sequence[Item]) -> Iterator[Row]:
     name, questions = f"reader {size.name}", [item.question for item in items]
-    reader = Reader(size.name)
+    reader, adapter = Reader(size.name), load_file(size.adapter)
     scores = reader.score(questions)
     rate = len(questions) / measure(lambda: reader.score(questions)).cpu
     yield Row(f"{name}: speed", rate, "questions/CPU-s", _baseline_rate(size, questions), "fp32 transformers")
-    exact = _accuracy(items, _fp32_scores(size, questions))
-    yield Row(f"{name}: held-out DPR", _accuracy(items, scores), "%", exact, "the same adapter in fp32")
-    words = [word for question in questions for word in question.text.split()]
-    text = " ".join(words)
-    spans = [(start, start + 1) for start in range(0, len(text), 50)]
-    yield Row(f"{name}: embed", len(words) / measure(lambda: reader.embed(text, spans)).cpu, "words/CPU-s")
+    exact = scores_of(
+        QuestionModel(_fp32(size, adapter), adapter), Prompter(pretrained(size) / TOKENIZER), items
+    )
+    yield Row(f"{name}: held-out DPR", _accuracy(items, scores), "%", _accuracy(items, exact), "fp32")
     first = measure_command([sys.executable, "-c", _ANSWER.format(size=size.name, count=1)])
     yield Row(f"{name}: start and first answer", first.cpu, "CPU-s")
     many = measure_command([sys.executable, "-c", _ANSWER.format(size=size.name, count=200)])
     yield Row(f"{name}: peak memory, answering", many.peak_mb, "MB")
     with tempfile.TemporaryDirectory() as home:
-        install = measure_command([sys.executable, "-c", _INSTALL.format(size=size.name, home=home)])
-    yield Row(f"{name}: conversion", install.cpu, "CPU-s")
+        program = _INSTALL.format(size=size.name, home=home, source=str(pretrained(size)))
+        install = measure_command([sys.executable, "-c", program])
+    yield Row(f"{name}: checking and converting", install.cpu, "CPU-s")
     yield Row(f"{name}: peak memory, converting", install.peak_mb, "MB")
 
 
+def _document_rows(items: Sequence[Item]) -> Iterator[Row]:
+    adapter = shipped("documents.safetensors")
+    encoder, exact = load_encoder("base", adapter), _fp32(SIZES["base"], load_file(adapter))
+    tokens, _ = encoder.tokeniser.encode("".join(" " + item.question.text for item in items))
+    windows = [[START, *tokens[n * WINDOW : (n + 1) * WINDOW - 2], END] for n in range(8)]
+    found, expected = encoder.many(windows), []
+    seconds = measure(lambda: encoder.many(windows)).cpu
+    plain = measure(
+        lambda: expected.extend(exact.upper(exact.lower([w]), [WINDOW]).numpy() for w in windows)
+    ).cpu
+    states = np.concatenate(expected)
+    yield Row(
+        "document encoder: speed", len(states) / seconds, "tokens/CPU-s", len(states) / plain, "fp32 torch"
+    )
+    errors = np.linalg.norm(np.concatenate(found) - states, axis=1)
+    errors *= 100 / np.linalg.norm(states - states.mean(0), axis=1)
+    yield Row("document encoder: mean error", float(errors.mean()), "% of distance from the mean")
+    yield Row("document encoder: 99th percentile", float(np.quantile(errors, 0.99)), "% of the same")
+
+
+@torch.inference_mode()
 def run() -> Iterable[Row]:
-    """Measure each installed size on one thread, on the held-out part of DPR train."""
+    """Measure each installed size on the held-out part of DPR train, and the document encoder on GAP's."""
     torch.set_num_threads(1)
-    items = reader_data.split("dpr").held_out
     for size in SIZES.values():
         if files.installed(size.name):
-            yield from _rows(size, items)
+            yield from _reader_rows(size, questions_data.split("dpr").held_out)
+    yield from _document_rows(questions_data.split("gap").held_out)
