@@ -1,6 +1,6 @@
 """How many workers a job gets when the caller names no number."""
 
-import multiprocessing
+import sys
 import threading
 from contextlib import suppress
 from pathlib import Path
@@ -51,6 +51,11 @@ def affordable_workers(resolver: "Resolver") -> int:
 
     A thread or a child process gets one: its program has divided the work already.
     """
-    if multiprocessing.parent_process() or threading.current_thread() is not threading.main_thread():
+    # `datasets` starts its processes with `multiprocess`, a copy of the standard module.
+    modules = filter(None, map(sys.modules.get, ("multiprocessing", "multiprocess")))
+    if (
+        any(module.parent_process() for module in modules)
+        or threading.current_thread() is not threading.main_thread()
+    ):
         return 1
     return max(1, min(usable_cores(), int(_MEMORY_SHARE * free_memory() / needs_of(resolver).memory)))

@@ -55,10 +55,15 @@ class Journal:
         self.other: dict[str, Any] | None = json.loads(other) if other and not self.earlier else None
         self.is_empty = not other
 
-    def get(self, task: str) -> Any:
-        """The answer that an earlier run put here, or None."""
+    def has(self, task: str) -> bool:
+        """Whether there is an answer. A job that began with none does not look."""
         if not self.earlier:
-            return None
+            return False
+        with self._naming_failures():
+            return bool(self._value("SELECT 1 FROM answers WHERE job = ? AND task = ?", self._job, task))
+
+    def get(self, task: str) -> Any:
+        """The answer that was put here, or None."""
         with self._naming_failures():
             saved = self._value("SELECT answer FROM answers WHERE job = ? AND task = ?", self._job, task)
             return saved and json.loads(zlib.decompress(saved).decode(errors="surrogatepass"))

@@ -25,7 +25,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _PARCEL_SECONDS = 0.25
-_PARCEL_ITEMS = 256
+_PARCEL_ITEMS, _PARCEL_IDLE_ITEMS = 256, 16  # Items that are no work may still take much memory.
 # For each worker: the parcels that it has yet to finish, and all that may wait behind a slow one.
 _UNFINISHED, _UNCLAIMED = 3, 32
 _POLL_SECONDS = 0.05
@@ -183,13 +183,14 @@ class _Job(Generic[Item, Result]):
     def _parcel(self, items: Iterator[Item]) -> tuple[list[Item], int]:
         """A fraction of a second's work, or as much of it as has arrived, and its size."""
         parcel: list[Item] = []
-        size = 0
+        size = idle = 0
         try:
             for item in items:
                 parcel.append(item)
-                size += self._size(item)
+                work = self._size(item)
+                size, idle = size + work, idle + (not work)
                 full = size >= self._rate * _PARCEL_SECONDS or len(parcel) >= _PARCEL_ITEMS
-                if full or not self._feed.ready():
+                if full or idle >= _PARCEL_IDLE_ITEMS or not self._feed.ready():
                     return parcel, size
         except Exception as error:  # The items before it are answered first, as they are without workers.
             self._unreadable = error

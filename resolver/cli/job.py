@@ -27,11 +27,11 @@ from resolver.records import Record
 
 
 class _Step(NamedTuple):
-    """Something that was read. A record has a task, and perhaps an earlier run's answer."""
+    """Something that was read. A record has a task, which an earlier run may have finished."""
 
     found: Found
     task: Task | None = None
-    saved: Any = None
+    finished: bool = False
 
 
 class Job:
@@ -59,14 +59,14 @@ class Job:
             meter = stack.enter_context(counter("resolved", None, "texts"))
             results = map_in_order(
                 self._resolver,
-                partial(answer, self._style),
+                partial(answer, self._style, self._arguments.skip_bad),
                 self._feed(meter, stack),
                 workers=self._arguments.workers,
                 scheduler=self._arguments.scheduler,
                 size=task_size,
                 progress=warn,
             )
-            self._write_all(self._answers(stack.enter_context(closing(results)), meter))
+            self._write_all(self._answers(self._located(stack.enter_context(closing(results))), meter))
         if self._reused:
             fresh = self._tally.good - self._reused
             warn(f"{self._reused:,} text(s) were finished before, and {fresh:,} new or changed")
@@ -89,7 +89,7 @@ class Job:
         for found in stream:
             step = self._step(found)
             self._unanswered.append(step)
-            yield step.task if step.saved is None else None
+            yield None if step.finished else step.task
 
     def _step(self, found: Found) -> _Step:
         if not isinstance(found, Record):
@@ -98,36 +98,47 @@ class Job:
             task = task_for(found, self._arguments)
         except InputError as error:
             return _Step(InputError(f"{found.where}: {error}"))
-        return _Step(found, task, self._journal.get(task.name) if self._journal else None)
+        return _Step(found, task, bool(self._journal and self._journal.has(task.name)))
+
+    def _located(self, results: Iterator[Any]) -> Iterator[Any]:
+        """Say which record's turn it was at a failure that does not name one."""
+        try:
+            yield from results
+        except Exception:
+            if self._inputs and self._unanswered and isinstance(record := self._unanswered[0].found, Record):
+                warn(f"stopped at {record.where}")
+            raise
 
     def _answers(self, results: Iterator[Any], meter: Meter) -> Iterator[tuple[int, Record | None, Any]]:
         """Each record and its answer, after the number of its input. No record marks an input's start."""
         number = -1
         for result in results:
-            found, task, saved = self._unanswered.popleft()
+            found, task, finished = self._unanswered.popleft()
             if isinstance(found, Input):
                 number += 1
                 yield number, None, None
                 continue
             if not self._destination.is_terminal:  # There the answers themselves show progress.
-                meter.update(timed=saved is None)
+                meter.update(timed=not finished)
             if isinstance(found, InputError):
                 self._tally.meet(found)
             elif isinstance(result, InputError):
                 self._tally.meet(InputError(f"{found.where}: {result}"))
             elif task:
-                self._note(found, task, result)
-                yield number, found, result if saved is None else saved
+                for remark in absent_candidates(task):
+                    self._notices.say("absent candidate", f"{found.where}: {remark}")
+                self._tally.good += 1
+                yield number, found, self._journalled(task, finished, result)
         self._tally.conclude()
 
-    def _note(self, record: Record, task: Task, result: Any) -> None:
-        for remark in absent_candidates(task):
-            self._notices.say("absent candidate", f"{record.where}: {remark}")
-        self._tally.good += 1
-        if result is None:
+    def _journalled(self, task: Task, finished: bool, result: Any) -> Any:
+        """A finished task's answer from the journal, or a new one that is now in it."""
+        if self._journal and finished:
             self._reused += 1
-        elif self._journal:
+            return self._journal.get(task.name)
+        if self._journal:
             self._journal.put(task.name, result)
+        return result
 
     def _write_all(self, answers: Iterator[tuple[int, Record | None, Any]]) -> None:
         if not self._destination.files:

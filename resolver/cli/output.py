@@ -104,7 +104,7 @@ class Meter:
         """Count one more. Work that an earlier run did is not `timed`, as it says nothing of the rate."""
         self._done += 1
         self._untimed += not timed
-        if (now := time.monotonic()) < self._due:
+        if (now := time.monotonic()) < self._due or self._done == self.total:
             return
         from tqdm import tqdm
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from indexing.errors import InputError
+from indexing.errors import InputError, PrecedentError
 from indexing.manifest import DamagedIndex
 from indexing.sealed import name_for
 from resolver.api import Resolver
@@ -74,8 +74,11 @@ def task_size(task: Task | None) -> int:
     return 0 if task is None else text_size(task.item)
 
 
-def answer(style: Style, resolver: Resolver, task: Task | None) -> Any:
-    """The rendered resolution, or the `InputError` that this task alone causes."""
+def answer(style: Style, skip_bad: bool, resolver: Resolver, task: Task | None) -> Any:
+    """The rendered resolution, or the `InputError` that this task alone causes.
+
+    With `skip_bad`, so that no one text can hold up a job for good, a fault of the program counts as one.
+    """
     if task is None:
         return None
     try:
@@ -87,3 +90,7 @@ def answer(style: Style, resolver: Resolver, task: Task | None) -> Any:
         raise
     except InputError as error:
         return error
+    except Exception as error:
+        if not skip_bad or isinstance(error, PrecedentError | OSError | MemoryError | ImportError):
+            raise
+        return InputError(f"unexpected {type(error).__name__}: {error}")

@@ -4,7 +4,7 @@ import os
 import queue
 import subprocess
 import sys
-import threading
+from concurrent.futures import ThreadPoolExecutor
 from itertools import count, islice
 
 import psutil
@@ -101,12 +101,14 @@ def test_the_default_fits_the_cores_and_a_containers_memory(tmp_path, monkeypatc
         )
 
 
-def test_a_thread_starts_no_workers_by_default():
-    found = []
-    thread = threading.Thread(target=lambda: found.append(capacity.affordable_workers(SIEVE)))
-    thread.start()
-    thread.join()
-    assert found == [1]
+def test_a_thread_or_a_child_process_starts_no_workers_by_default(monkeypatch):
+    monkeypatch.setattr(capacity, "usable_cores", lambda: 4)
+    monkeypatch.setattr(capacity, "free_memory", lambda: 64e9)
+    assert capacity.affordable_workers(SIEVE) == 4
+    with ThreadPoolExecutor() as threads:
+        assert threads.submit(capacity.affordable_workers, SIEVE).result() == 1
+    with pytest.importorskip("multiprocess").get_context("fork").Pool(1) as children:
+        assert children.apply(capacity.affordable_workers, [SIEVE]) == 1
 
 
 def test_an_unguarded_script_runs_once_and_may_leave_results_unread(tmp_path):

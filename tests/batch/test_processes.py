@@ -1,6 +1,7 @@
 """Real workers, signals, pipes and a Dask cluster, each against a run with one worker."""
 
 import os
+import resource
 import signal
 import sqlite3
 import subprocess
@@ -79,6 +80,18 @@ def test_each_piped_record_is_answered_before_the_next_and_ctrl_c_is_quiet(clean
         assert process.stdout.readline() == expected
     os.killpg(process.pid, signal.SIGINT)
     assert process.wait() == 130 and process.stderr.read().splitlines()[-1] == "precedent: interrupted"
+
+
+def test_a_run_that_finds_no_room_resumes(resolve, clean, precedent_process, work):
+    def cap():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (len(clean) - 100, len(clean) - 100))
+
+    job = ("resolve", *OPTIONS, "--input", "in.jsonl", "--output", "out")
+    assert "finished texts are kept" in (outcome := precedent_process(*job, preexec_fn=cap)).err
+    assert outcome.refusal(status=1) and not Path("out").exists()
+    work.clear()
+    assert resolve("--input in.jsonl --format json --output out").status == 0
+    assert Path("out").read_text() == clean and len(work) < len(LINES)
 
 
 def test_workers_import_spacy_without_torch():

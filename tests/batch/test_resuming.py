@@ -148,6 +148,17 @@ def test_skipped_records_and_files_are_listed_and_leave_no_trace(resolve):
     assert listed == ["old.txt", *["in.jsonl"] * 4, "cut.jsonl.gz", "absent.txt", "7"]
 
 
+def test_a_text_that_breaks_the_program_is_named_and_can_be_skipped(resolve, work):
+    Path("in.jsonl").write_text("".join(LINES))
+    work.stop_at, work.error = 2, IndexError("broken")
+    outcome = resolve(JOB)
+    assert outcome.status == 1 and "stopped at in.jsonl, line 3" in outcome.err
+    work.stop_at = 2
+    outcome = resolve(JOB, "--skip-bad")
+    assert outcome.status == 0 and "line 3: unexpected IndexError" in outcome.err
+    assert Path("out.jsonl").read_text().count("\n") == len(LINES) - 1
+
+
 def test_skipping_everything_is_a_failure(resolve):
     Path("in.jsonl").write_text("".join(LINES))
     assert "nothing is left" in resolve(JOB, "--skip-bad", "--text-field", "body").refusal()
