@@ -97,14 +97,16 @@ class Meter:
         self.total = total
         self._show, self._label, self._unit = show, label, unit
         self._done = self._untimed = 0
-        self._started = time.monotonic()
-        self._due = self._started + _SECONDS_BEFORE_COUNTING
+        self._timing, self._started, self._due = False, 0.0, 0.0
 
     def update(self, timed: bool = True) -> None:
         """Count one more. Work that an earlier run did is not `timed`, as it says nothing of the rate."""
+        now = time.monotonic()
         self._done += 1
-        self._untimed += not timed
-        if (now := time.monotonic()) < self._due or self._done == self.total:
+        self._untimed += not (timed and self._timing)
+        if not self._timing:  # The first timed one waits for the models, so the clock starts after it.
+            self._timing, self._started, self._due = timed, now, now + _SECONDS_BEFORE_COUNTING
+        if now < self._due or self._done == self.total:
             return
         from tqdm import tqdm
 

@@ -209,12 +209,12 @@ def test_a_skipped_file_gets_no_output(articles):
 
 
 def test_progress_gives_the_rate_and_time_left_of_new_work_only(monkeypatch):
-    shown, clock = [], iter([0, 0, 0, 0, 10])
+    shown, clock = [], iter([0, 30, 35, 40])
     monkeypatch.setattr("resolver.cli.output.time", type("Time", (), {"monotonic": lambda: next(clock)}))
     meter = Meter(shown.append, "resolved", 10, "texts")
-    for timed in (False, False, True, True):
+    for timed in (False, True, True, True):
         meter.update(timed)
-    assert len(shown) == 1 and "4/10 [00:10<00:30" in shown[0] and "5.00s/ texts" in shown[0]
+    assert len(shown) == 2 and "4/10 [00:10<00:30" in shown[1] and "5.00s/ texts" in shown[1]
 
 
 def test_a_records_own_fields_are_never_lost(resolve):
