@@ -17,6 +17,7 @@ from indexing.search_client import java_versions
 from resolver import weights
 from resolver.examples import neighbours
 from resolver.install import java_classes, marker, packages, starter, wordnet_files
+from resolver.models import DOCUMENTS
 from resolver.reader import files as reader_files
 from resolver.reader.pretrained import pretrained_folder
 from resolver.reader.sizes import SIZES
@@ -82,7 +83,7 @@ def _encoder(name: str, size: str, adapter: Callable[[], Path], local_copy: Path
 def _encoders(choices: Choices) -> Iterator[Part]:
     if size := choices.reader:
         yield _encoder(f"{size} reader", size, lambda: SIZES[size].adapter, choices.reader_model)
-        adapter = partial(weights.shipped, "documents.safetensors")
+        adapter = partial(weights.shipped, DOCUMENTS)
         yield _encoder("document model", "base", adapter, choices.document_model)
 
 
