@@ -20,7 +20,8 @@ class Phrase(NamedTuple):
     """Words as they stand inside a sentence. With `fixed_case`, they take no capital at its start.
 
     `heads` are the head tokens of its members. `definite` is false for a kind, such as "dogs", and `general`
-    is as in `Trimmed`. `owned` says that it starts with a possessor's name. `source` is the mention that it words.
+    is as in `Trimmed`. `owned` says that it starts with a possessor's name.
+    `source` is the mention that it words.
     """
 
     text: str
@@ -107,29 +108,24 @@ class Phraser:
 
     def _owner(self, owner: int, mention: Mention, use: Use, depth: int) -> Phrase | None:
         """What goes before a noun that has a possessor: "Ann's", "my", or "the" in place of a stack."""
-        word, article = self._parse.lower[owner], Phrase("the", False)
+        word, is_person = self._parse.lower[owner], mention.being == "person"
         family = PRONOUNS[word].family if word in PRONOUNS else ""
-        if (
-            family
-            and family not in THIRD_PERSON
-            and use.token is not None
-            and self._same_voice(owner, use.token)
-        ):
+        of_speaker = bool(family) and family not in THIRD_PERSON
+        if of_speaker and use.token is not None and self._same_voice(owner, use.token):
             return Phrase(word, False)
         in_name = mention.form == "name" and not family
-        if depth or (use.possessive and not in_name):
-            # "The sister's car" would not say whose sister she is.
-            return None if mention.being == "person" or (family and family not in THIRD_PERSON) else article
-        as_owner = use._replace(possessive=True, person=False)
-        if family:
-            name = None if family == "we" else self._named_by_link(owner, as_owner, depth)
-        else:
-            name = self._phrase(self._mention_at(owner), as_owner, depth + 1)
-        if name and not name.owned and name.text.count(" ") < 3:
-            return name._replace(text=self.speller.possessive(name.text, name.plural), owned=True)
-        if family in THIRD_PERSON and mention.being == "person":
-            return Phrase(word, False)
-        return None if family and family not in THIRD_PERSON else article
+        if not depth and (in_name or not use.possessive) and family != "we":
+            as_owner = use._replace(possessive=True, person=False)
+            if family:
+                name = self._named_by_link(owner, as_owner, depth)
+            else:
+                name = self._phrase(self._mention_at(owner), as_owner, depth + 1)
+            if name and not name.owned and name.text.count(" ") < 3:
+                return name._replace(text=self.speller.possessive(name.text, name.plural), owned=True)
+            if family in THIRD_PERSON and is_person:
+                return Phrase(word, False)
+        has_rival = use.token is not None and self._has_rival(mention.head, use.token)
+        return None if of_speaker or has_rival or (depth and is_person) else Phrase("the", False)
 
     def _spelled(self, trimmed: Trimmed, mention: Mention, use: Use, depth: int) -> Phrase | None:
         speller, head, is_name = self.speller, mention.head, mention.form == "name"
