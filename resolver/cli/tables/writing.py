@@ -34,7 +34,7 @@ class _Row(NamedTuple):
 def _kind(value: object) -> str:
     if type(value) is int:
         return "int64" if abs(value) <= 2**53 else "large" if abs(value) < 2**63 else "string"
-    return {bool: "bool", float: "double"}.get(type(value), "string")
+    return "bool" if isinstance(value, bool) else "double" if isinstance(value, float) else "string"
 
 
 @contextmanager
