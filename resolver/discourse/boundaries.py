@@ -1,5 +1,6 @@
-"""Where a mention may begin and end, and what the parse suggests of each place."""
+"""Where a mention may begin and end, which verb a pronoun may stand for, and what the parse suggests of each place."""
 
+from bisect import bisect_left
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -12,6 +13,8 @@ REACH = {"first": 12, "last": 40}
 _DISTANCES = np.searchsorted([1, 2, 3, 5, 8, 14], np.arange(max(REACH.values())), side="right")
 CUES = 7 * 3 * 2 * 2 * 3
 HEAD_CUES = 4
+VERB, MOST_VERBS = "verb", 12
+FOR_CLAUSES = frozenset({"it", "this", "that"})
 
 
 class Edges(NamedTuple):
@@ -67,3 +70,19 @@ def edges_of(parse: Parse, mentions: Sequence[Mention], side: str, words: range)
     marks = np.array([not parse.words[word][0].isalnum() for word in words])[places - words.start]
     cues = ((_DISTANCES[steps] * 3 + np.sign(places - parsed) + 1) * 2 + (places == subtree)) * 2 + marks
     return Edges(places - words.start, cues * 3 + form, possible)
+
+
+def verbs_of(parse: Parse, pronouns: Sequence[Mention], words: range) -> Edges:
+    """Each pronoun's own place, which stands for no verb, and those of the last few verbs before it."""
+    verbs = [word for word in words if parse.tags[word][:1] == "V" and not parse.deps[word].startswith("aux")]
+    places, cues, possible = np.zeros((3, len(pronouns), MOST_VERBS + 1), dtype=int)
+    for row, pronoun in enumerate(pronouns):
+        above, sentence = parse.ancestors(pronoun.head), parse.sentence_of[pronoun.head]
+        before = verbs[: bisect_left(verbs, pronoun.head)][::-1][:MOST_VERBS]
+        places[row] = pronoun.head
+        places[row, 1 : len(before) + 1], possible[row, : len(before) + 1] = before, 1
+        for rank, verb in enumerate(before, 1):
+            clause = {"ROOT": 0, "conj": 1, "ccomp": 2}.get(parse.deps[verb], 3)
+            distance = min(sentence - parse.sentence_of[verb], 2)
+            cues[row, rank] = ((_DISTANCES[rank] * 4 + clause) * 3 + distance) * 2 + (verb in above)
+    return Edges(places - words.start, cues, possible.astype(bool))

@@ -36,7 +36,8 @@ class Discourse:
     """A document that has been read. Every mention is in one of `groups`, and each pronoun has a link.
 
     `extents` has each mention's tokens as `clusters` shows them, and `confidences` how likely it is to belong
-    with its group. `singletons` are the mentions to report even when they are alone.
+    with its group. `singletons` are the mentions to report even when they are alone. `verbs` has
+    the token that some pronouns for an event stand for; it belongs in their cluster.
     """
 
     parse: Parse
@@ -47,3 +48,4 @@ class Discourse:
     extents: list[tuple[int, int]]
     singletons: frozenset[int]
     confidences: list[float]
+    verbs: Mapping[int, int] = field(default_factory=dict)

@@ -5,21 +5,25 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from resolver.discourse.chains import Discourse, Link
-from resolver.discourse.clauses import clause_before
+from resolver.discourse.clauses import clause_before, clause_of_verb
 from resolver.discourse.confidence import calibrated, signals_of
 from resolver.discourse.entities import Anchor, Entities, Option
 from resolver.discourse.network import KINDS
-from resolver.discourse.scores import NONE, SPLIT, LinkScores, Ruling
+from resolver.discourse.scores import CLAUSE, EXPLETIVE, NONE, SPLIT, LinkScores, Ruling
+from resolver.results import Span
 from resolver.syntax.words import THIRD_PERSON
 
 # Most third-person pronouns have an antecedent, so the best one is shown, with its low confidence.
-PRONOUN_EAGERNESS, OTHER_EAGERNESS = 0.25, 0.8
+PRONOUN_EAGERNESS, OTHER_EAGERNESS = 0.15, 0.8
+CLAUSE_EAGERNESS = 0.4
+SAME_HEAD_EAGERNESS, DESCRIPTION_EAGERNESS, INDEFINITE_EAGERNESS = 0.8, 2.5, 6.0
+LEAST_EVENT, CLAUSE_BY_RULE = 0.3, 0.5
 MOST_MEMBERS = 3
 LATER_NAME = 0.5
 LISTED = 0.5
 _LEAST_SHARE = 1e-4
 _LEAST_MEMBERSHIP = 0.3
-_LEAST_NAMING = 0.15
+_LEAST_NAMING = 0.03
 
 
 class Decoding(NamedTuple):
@@ -43,6 +47,8 @@ class _Decoder:
         self.links: dict[int, Link] = {}
         self.confidences = [1.0] * len(self.mentions)
         self.forward: dict[int, int] = {}
+        self.verbs: dict[int, int] = {}
+        self._heads = {mention.head for mention in self.mentions}
 
     def _named(self, option: Option) -> int:
         return (option.anchor.mentions or [option.nearest])[0]
@@ -69,7 +75,7 @@ class _Decoder:
             )
         if mention.family not in THIRD_PERSON:
             return OTHER_EAGERNESS * float(kinds.sum())
-        return float(max(PRONOUN_EAGERNESS * kinds[NONE], *kinds[NONE + 1 :]))
+        return float(max(PRONOUN_EAGERNESS * kinds[NONE], CLAUSE_EAGERNESS * kinds[CLAUSE], kinds[EXPLETIVE], kinds[SPLIT]))
 
     def _join(self, number: int, option: Option, probability: float) -> None:
         self.confidences[number] = probability
@@ -77,16 +83,24 @@ class _Decoder:
         if option.likeliest > number:
             self.forward[number] = option.likeliest
 
-    def link_noun(self, number: int) -> None:
-        if not self.scores.antecedents[number]:
-            return
-        options, least = self._options(number), self._least(number)
-        above = sorted(
-            (option for option in options if option.probability > least), key=lambda o: -o.probability
+    def _least_for_noun(self, number: int, option: Option) -> float:
+        if self.decoding.thresholds:
+            return self.decoding.thresholds[1]
+        sheet = self.scores.sheet
+        repeats = self.mentions[number].form == "name" or any(
+            sheet["lemma"][member] == sheet["lemma"][number] for member in (option.likeliest, *option.anchor.mentions)
         )
+        indefinite = sheet.parse.lower[self.mentions[number].first] in ("a", "an") or sheet["partner"][number] >= 0
+        eagerness = SAME_HEAD_EAGERNESS if repeats else INDEFINITE_EAGERNESS if indefinite else DESCRIPTION_EAGERNESS
+        return eagerness * float(self.scores.kinds[number].sum())
+
+    def link_noun(self, number: int) -> None:
+        options = self._options(number) if self.scores.antecedents[number] else []
+        ranked = sorted(options, key=lambda option: -option.probability)[: None if self.decoding.graph else 1]
+        above = [option for option in ranked if option.probability > self._least_for_noun(number, option)]
         if above:
             self._join(number, above[0], above[0].probability)
-        for option in above[1:] if self.decoding.graph else ():
+        for option in above[1:]:
             self.entities.merge(self.entities.of[number], self.entities.of[option.nearest])
 
     def _split(self, number: int) -> tuple[int, ...]:
@@ -96,12 +110,24 @@ class _Decoder:
         likely.sort(key=lambda option: -option.probability)
         return tuple(sorted(map(self._named, likely[:MOST_MEMBERS]))) if len(likely) > 1 else ()
 
+    def _clause(self, number: int) -> tuple[Span, float] | None:
+        """The clause that a pronoun stands for, if any, and the chance that it is that one."""
+        pronoun = self.mentions[number]
+        event = self.scores.events.get(pronoun.head)
+        if event and (clause := clause_of_verb(self.parse, event.verb, pronoun)):
+            if event.probability * self.scores.kinds[number, CLAUSE] > LEAST_EVENT and event.verb not in self._heads:
+                first = self.verbs.setdefault(event.verb, number)
+                self.entities.merge(self.entities.of[number], self.entities.of[first])
+            return clause, event.probability
+        clause = clause_before(self.parse, pronoun)
+        return (clause, CLAUSE_BY_RULE) if clause else None
+
     def _unlinked(self, number: int, link: Link) -> Link:
         """The answer for a pronoun that joins no entity."""
         kinds = self.scores.kinds[number]
         kind, confidence = KINDS[int(kinds.argmax())], float(kinds.max())
-        if kind == "clause" and (clause := clause_before(self.parse, self.mentions[number])):
-            return replace(link, kind=kind, confidence=confidence, clause=clause)
+        if kind == "clause" and (clause := self._clause(number)):
+            return replace(link, kind="clause", confidence=confidence * clause[1], clause=clause[0])
         if kind == KINDS[SPLIT] and (members := self._split(number)):
             self.entities.anchors[number] = Anchor(members, confidence)
             return replace(link, kind="entity", antecedents=members, confidence=confidence)
@@ -220,4 +246,5 @@ def decode(scores: LinkScores, decoding: Decoding, given: bool = False) -> Disco
         extents,
         singletons,
         decoder.confidences,
+        {number: verb for verb, number in decoder.verbs.items()},
     )

@@ -14,7 +14,7 @@ from resolver.syntax.words import FEMININE, MASCULINE, THIRD_PERSON, TITLES
 
 @dataclass(eq=False, slots=True)
 class Entity:
-    """`kinds` holds whichever of "he", "she" and "it" it has been shown to be, and `names` its names'
+    """`kinds` holds whichever of "he" and "she" it has been shown to be, and `names` its names'
     words.
     """
 
@@ -51,7 +51,7 @@ UNANCHORED = Anchor((), 1.0)
 
 
 def _entity_of(parse: Parse, number: int, mention: Mention) -> Entity:
-    kinds = {mention.gender or mention.family} & {"he", "she", "it"}
+    kinds = {mention.gender or mention.family} & {"he", "she"}
     named = mention.form == "name" and mention.being == "person" and not is_office(parse.lower[mention.head])
     names = {parse.lower[token].rstrip(".") for token in name_tokens(parse, mention.head)} if named else set()
     return Entity(

@@ -56,7 +56,8 @@ def score_heads(weights: Weights, states: Array, labels: Array) -> Array:
 def score_edges(
     weights: Weights, side: str, states: Array, anchors: Array, words: Array, cues: Array
 ) -> Array:
-    """The logit that mention `m`, at word `anchors[m]`, has its "first" or "last" word at `words[m, k]`."""
+    """The logit that mention `m`, at word `anchors[m]`, has its "first" or "last" word, or the "verb"
+    that it stands for, at `words[m, k]`."""
     own = (states[anchors] @ weights[f"{side}_mention"])[:, None]  # mentions, 1, edge width
     hidden = own + (states @ weights[f"{side}_word"])[words] + weights[f"{side}_cues"][cues]
     return hidden.clip(min=0) @ weights[f"{side}_score"]

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 
 from resolver.discourse import network
-from resolver.discourse.boundaries import REACH, anchor_of, edges_of, head_cues, mention_at
+from resolver.discourse.boundaries import FOR_CLAUSES, REACH, VERB, Edges, anchor_of, edges_of, head_cues, mention_at, verbs_of
 from resolver.discourse.head import Head
 from resolver.discourse.mention_features import Sheet
-from resolver.discourse.scores import LinkScores
+from resolver.discourse.scores import Event, LinkScores
 from resolver.reader.passages import Passage, passages_of
 from resolver.reader.runtime import load_encoder
 from resolver.syntax.mentions import Mention, mentions_in
@@ -42,19 +42,29 @@ class NeuralLinker:
         found = (network.score_heads(self._head.weights, states, cues) > 0) & (cues > 0)
         return [mention_at(parse, words[place]) for place in np.flatnonzero(found).tolist()]
 
+    def _point(self, side: str, states: np.ndarray, anchors: np.ndarray, edges: Edges) -> tuple[np.ndarray, np.ndarray]:
+        """Each mention's likeliest word among its `edges`, and how likely that is."""
+        logits = network.score_edges(self._head.weights, side, states, anchors, edges.words, edges.cues)
+        logits = np.where(edges.possible, logits, -np.inf)
+        chances = 1 / np.exp(logits - logits.max(1, keepdims=True)).sum(1)
+        return edges.words[np.arange(len(logits)), logits.argmax(1)], chances
+
     def _extents(
         self, parse: Parse, words: range, states: np.ndarray, mentions: list[Mention], anchors: np.ndarray
     ) -> list[tuple[int, int]]:
-        sides = []
-        for side in REACH:
-            places, cues, possible = edges_of(parse, mentions, side, words)
-            logits = network.score_edges(self._head.weights, side, states, anchors, places, cues)
-            best = np.where(possible, logits, -np.inf).argmax(1)
-            sides.append((places[np.arange(len(best)), best] + words.start).tolist())
+        sides = (self._point(side, states, anchors, edges_of(parse, mentions, side, words))[0] for side in REACH)
         return [
-            (mention.first, mention.end) if mention.is_pronoun else (first, last + 1)
+            (mention.first, mention.end) if mention.is_pronoun else (words[first], words[last] + 1)
             for mention, first, last in zip(mentions, *sides, strict=True)
         ]
+
+    def _verbs(self, parse: Parse, words: range, states: np.ndarray, mentions: list[Mention]) -> dict[int, Event]:
+        """By the head of each pronoun that has one, the verb that it stands for if it is for a clause."""
+        pronouns = [mention for mention in mentions if parse.lower[mention.head] in FOR_CLAUSES]
+        anchors = np.array([pronoun.head - words.start for pronoun in pronouns], dtype=int)
+        places, chances = self._point(VERB, states, anchors, verbs_of(parse, pronouns, words))
+        found = zip(pronouns, places.tolist(), chances.tolist(), strict=True)
+        return {p.head: Event(words[place], chance) for p, place, chance in found if words[place] != p.head}
 
     def __call__(self, parse: Parse, mentions: list[Mention] | None = None) -> LinkScores:
         """The scores of the mentions given, or else of those that it finds."""
@@ -62,6 +72,7 @@ class NeuralLinker:
         heads = [mention.head for mention in known]
         found: list[Mention] = []
         extents: list[tuple[int, int]] = []
+        events: dict[int, Event] = {}
         vectors = [np.zeros((0, self._encoder.width), np.float16)]
         with one_thread():
             for (_, words, _), states in self._read(parse) if known else ():
@@ -71,7 +82,8 @@ class NeuralLinker:
                 anchors = np.array([anchor_of(parse, mention, words) for mention in own], dtype=int)
                 found += own
                 extents += self._extents(parse, words, states, own, anchors) if mentions is None else ()
+                events |= self._verbs(parse, words, states, own) if mentions is None and "verb_score" in self._head.weights else {}
                 vectors.append(states[anchors].astype(np.float16))
         scores = self._head.scores(Sheet(parse, found), np.concatenate(vectors), None)
-        scores.extents = extents or scores.extents
+        scores.extents, scores.events = extents or scores.extents, events
         return scores

@@ -22,13 +22,20 @@ class Ruling(NamedTuple):
     verdict: Verdict
 
 
+class Event(NamedTuple):
+    """The token of the verb that a pronoun for a clause stands for, and the chance that it is that one."""
+
+    verb: int
+    probability: float
+
+
 @dataclass
 class LinkScores:
     """How likely each antecedent of each mention is, and each of the `KINDS` of having none.
 
     `members` has, for each "they", the chance that it includes each earlier mention. `listed` is the chance
     that a mention is a person, place, organisation or vehicle, and `extents` has its tokens in a chain.
-    `traces` says what weighed in where a pronoun was scored again.
+    `events` is by a pronoun's head. `traces` says what weighed in where a pronoun was scored again.
     """
 
     sheet: Sheet
@@ -37,6 +44,7 @@ class LinkScores:
     members: dict[int, Links]
     listed: np.ndarray
     extents: list[tuple[int, int]]
+    events: dict[int, Event] = field(default_factory=dict)
     rulings: dict[int, Ruling] = field(default_factory=dict)
     traces: dict[int, dict[str, Any]] = field(default_factory=dict)
 

@@ -150,7 +150,8 @@ def resolution_of(
     singletons: list[Span] = []
     for group in discourse.groups:
         kept = [number for number in group if number not in abstained]
-        spans = tuple(sorted({parse.span(*discourse.extents[number]) for number in kept}))
+        verbs = [(verb, verb + 1) for number in kept if (verb := discourse.verbs.get(number)) is not None]
+        spans = tuple(sorted({parse.span(*extent) for extent in (*verbs, *(discourse.extents[n] for n in kept))}))
         if len(spans) > 1:
             clusters.append(spans)
             names.append(phraser.name(kept))

@@ -8,7 +8,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from resolver.discourse import network
-from resolver.discourse.boundaries import CUES, HEAD_CUES, REACH
+from resolver.discourse.boundaries import CUES, HEAD_CUES, REACH, VERB
 from resolver.discourse.head import one_hot
 from resolver.discourse.pairs import OFFSETS
 from resolver.training.lessons import UNKNOWN, Lesson, Piece, Shapes
@@ -16,6 +16,7 @@ from resolver.training.lessons import UNKNOWN, Lesson, Piece, Shapes
 _PAIR, _EDGE, _LABEL = 128, 64, 64
 _LABEL_DROPOUT = 0.1
 _NAMING_WEIGHT, _SHAPE_WEIGHT, _MEMBER_WEIGHT = 1.0, 0.5, 0.5
+_VERB_WEIGHT = 3.0
 _NEVER = -1e4
 
 
@@ -32,10 +33,10 @@ def new_head(labels: int, width: int, contextual: bool) -> dict[str, Tensor]:
     }  # fmt: skip
     if contextual:
         shapes |= {"finder_hidden": (width, _EDGE), "finder_labels": (HEAD_CUES, _EDGE), "finder": (_EDGE,)}
-        for side in REACH:
+        for side in (*REACH, VERB):
             shapes |= {f"{side}_mention": (width, _EDGE), f"{side}_word": (width, _EDGE)}
             shapes |= {f"{side}_cues": (CUES, _EDGE), f"{side}_score": (_EDGE,)}
-    scales = {"labels": 0.03, "pair": 0.1, "first_cues": 0.5, "last_cues": 0.5}
+    scales = {"labels": 0.03, "pair": 0.1, "first_cues": 0.5, "last_cues": 0.5, "verb_cues": 0.5}
     generator = torch.Generator().manual_seed(0)
     head = {
         name: torch.randn(shape, generator=generator) * scales.get(name, shape[0] ** -0.5)
@@ -109,9 +110,11 @@ def link_loss(
 def shape_loss(head: Mapping[str, Tensor], shapes: Shapes, states: Tensor) -> Tensor:
     """The loss of finding heads and the edges of their mentions, from the vectors of a passage's words."""
     loss = _binary(network.score_heads(head, states, _tensor(shapes.cues, states)), shapes.heads)
-    for side, edges in shapes.edges.items() if len(shapes.anchors) else ():
-        anchors, words, cues, possible = (_tensor(array, states) for array in (shapes.anchors, *edges))
-        logits = network.score_edges(head, side, states, anchors, words, cues).masked_fill(~possible, _NEVER)
-        places = _tensor(shapes.places[side], states)
-        loss = loss + functional.cross_entropy(logits, places, ignore_index=UNKNOWN, reduction="sum")
+    for side, choices in shapes.choices.items():
+        if len(choices.anchors):
+            arrays = (choices.anchors, *choices.edges, choices.places)
+            anchors, words, cues, possible, places = (_tensor(array, states) for array in arrays)
+            logits = network.score_edges(head, side, states, anchors, words, cues).masked_fill(~possible, _NEVER)
+            missed = functional.cross_entropy(logits, places, ignore_index=UNKNOWN, reduction="sum")
+            loss = loss + missed * (_VERB_WEIGHT if side == VERB else 1)
     return _SHAPE_WEIGHT * loss

@@ -72,6 +72,7 @@ def labelled_document(document: Document, scheme: Scheme) -> Labelled:
         {characters(tokens): tuple(map(characters, parts)) for tokens, parts in document.members.items()},
         document.expletives is not None,
         document.marks_singletons and scheme.edges,
+        tuple(map(characters, sorted(document.abstained))),
     )
 
 

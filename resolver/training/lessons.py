@@ -2,39 +2,45 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
-from resolver.discourse.boundaries import REACH, Edges, anchor_of, edges_of, head_cues
+from resolver.discourse.boundaries import FOR_CLAUSES, REACH, VERB, Edges, anchor_of, edges_of, head_cues, verbs_of
 from resolver.discourse.feature_linker import word_vectors
 from resolver.discourse.head import labels_of
 from resolver.discourse.mention_features import Sheet
 from resolver.discourse.pairs import Pairs, pairs_of
 from resolver.examples.corpus import Corpus
 from resolver.reader.passages import Encode, Passage, passages_of
-from resolver.syntax.mentions import mentions_in
+from resolver.syntax.mentions import Mention, mentions_in
 from resolver.syntax.parse import Parse
 from resolver.syntax.parser import parse_text
 from resolver.syntax.words import THIRD_PERSON
 from resolver.training.labels import Labelled
-from resolver.training.targets import IGNORED, RIGHT, Matched, match, mention_targets, pair_targets
+from resolver.training.targets import IGNORED, RIGHT, SILENT, Matched, match, mention_targets, pair_targets
 
 UNKNOWN = -1
+
+
+class Choices(NamedTuple):
+    """Some mentions' anchors, the words that each may point at, and the right one's place or `UNKNOWN`."""
+
+    anchors: np.ndarray
+    edges: Edges
+    places: np.ndarray
 
 
 @dataclass
 class Shapes:
     """What a passage teaches about finding mentions, with words counted from its first.
 
-    `heads` is 1, 0 or `UNKNOWN` for each word. `anchors` are the mentions whose `edges` are known, and
-    `places` has the right place among each side's edges.
+    `heads` is 1, 0 or `UNKNOWN` for each word. `choices` are of first words, of last words and of verbs.
     """
 
     cues: np.ndarray
     heads: np.ndarray
-    anchors: np.ndarray
-    edges: dict[str, Edges]
-    places: dict[str, np.ndarray]
+    choices: dict[str, Choices]
 
 
 @dataclass
@@ -79,13 +85,26 @@ def _shapes(
     numbers = [n for n in numbers if not matched.mentions[n].is_pronoun]
     mentions = [matched.mentions[n] for n in numbers]
     spans = [matched.tokens[n] or range(0) for n in numbers]
-    edges = {side: edges_of(parse, mentions, side, words) for side in REACH}
-    places = {}
-    for side, wanted in (("first", [span[0] for span in spans]), ("last", [span[-1] for span in spans])):
-        hits = edges[side].possible & (edges[side].words + words.start == np.array(wanted)[:, None])
-        places[side] = np.where(hits.any(1), hits.argmax(1), UNKNOWN)
-    anchors = np.array([anchor_of(parse, mention, words) for mention in mentions], dtype=int)
-    return Shapes(cues, heads, anchors, edges, places)
+
+    def choices(some: list[Mention], edges: Edges, wanted: list[int]) -> Choices:
+        hits = edges.possible & (edges.words + words.start == np.array(wanted)[:, None])
+        anchors = np.array([anchor_of(parse, mention, words) for mention in some], dtype=int)
+        return Choices(anchors, edges, np.where(hits.any(1), hits.argmax(1), UNKNOWN))
+
+    found = {
+        side: choices(mentions, edges_of(parse, mentions, side, words), [span[-(side == "last")] for span in spans])
+        for side in REACH
+    }
+    entities = matched.entities
+    opening = [
+        number
+        for number in (own if matched.events else ())
+        if parse.lower[matched.mentions[number].head] in FOR_CLAUSES
+        and (entities[number] == SILENT or entities[number] not in entities[:number])
+    ]
+    pronouns = [matched.mentions[number] for number in opening]
+    verbs = [matched.events.get(entities[number], matched.mentions[number].head) for number in opening]
+    return Shapes(cues, heads, found | {VERB: choices(pronouns, verbs_of(parse, pronouns, words), verbs)})
 
 
 def _mention_ranges(sheet: Sheet, passages: list[Passage]) -> Iterator[range]:

@@ -43,7 +43,7 @@ class Source:
 
     def documents(self) -> list[Document]:
         """The documents to learn from."""
-        found = read_labelled_documents(self.file, skipped=[])
+        found = read_labelled_documents(self.file)
         return [d for d in found if re.match(self.names, d.name) and not is_held_out(d.name, self.hold_out)]
 
 

@@ -2,6 +2,7 @@
 
 import random
 import shutil
+import sys
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
@@ -133,6 +134,8 @@ def adapt(
     Every file is checked before any training starts.
     """
     benchmarks = [read_benchmark(file, options.encoding, options.text_field) for file in files]
+    for complaint in (complaint for benchmark in benchmarks for complaint in benchmark.skipped):
+        tqdm.write(f"Left out: {complaint}", sys.stderr)
     documents = [document for benchmark in benchmarks for document in benchmark.documents]
     parts = split_documents(documents, options.hold_out) if documents else None
     split = split_questions(benchmarks, options.hold_out) if any(b.items for b in benchmarks) else None

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from resolver.discourse.boundaries import mention_at
+from resolver.discourse.boundaries import FOR_CLAUSES, mention_at
 from resolver.discourse.mention_features import Sheet
 from resolver.discourse.network import KINDS
 from resolver.syntax.mentions import Mention, mentions_in
@@ -15,13 +15,12 @@ from resolver.training.labels import Labelled, Offsets
 SILENT, UNSURE = -1, -2
 WRONG, RIGHT, IGNORED = range(3)
 PRONOUN_WEIGHT = 3.0
-_PRONOUNS_FOR_CLAUSES = frozenset({"it", "this", "that"})
 
 
 @dataclass
 class Matched:
-    """Mentions, with each one's entity (or `SILENT` or `UNSURE`) and labelled tokens. `events` has the first
-    token of each entity that a verb stands for.
+    """Mentions, with each one's entity (or `SILENT` or `UNSURE`) and labelled tokens. `events` has the verb
+    of each entity that is an event.
     """
 
     mentions: list[Mention]
@@ -62,7 +61,7 @@ def match(labelled: Labelled, parse: Parse, add_missed: bool) -> Matched:
         if (head := parse.head_of(tokens)) in heads:
             continue
         if parse.tags[head].startswith("V") and parse.deps[head] not in ("csubj", "nsubj", "pcomp"):
-            events.setdefault(entity, tokens.start)
+            events.setdefault(entity, head)
         elif add_missed and labelled.scheme.edges:
             mentions.append(mention_at(parse, head))
             heads.add(head)
@@ -120,7 +119,7 @@ def _open_kinds(labelled: Labelled, sheet: Sheet, matched: Matched, number: int)
     if mention.family == "they":
         return {"none", "split"}
     empty = word == "it" and entity < 0 and not labelled.all_expletives
-    return {"none", *["clause"] * (word in _PRONOUNS_FOR_CLAUSES), *["expletive"] * empty}
+    return {"none", *["clause"] * (word in FOR_CLAUSES), *["expletive"] * empty}
 
 
 def mention_targets(
