@@ -35,7 +35,7 @@ def run() -> Iterator[Row]:
 
     patterns = USUAL_PATTERNS + FREQUENT_PATTERNS
     rounds = [
-        [[measure(partial(index.search, pattern, 16)).cpu for index in indexes] for pattern in patterns]
+        [[measure(partial(index.search, pattern, 16)).wall for index in indexes] for pattern in patterns]
         for _ in range(4)
     ]
     times = 1000 * np.median(rounds[1:], axis=0)  # The first round warms the JVM up.
@@ -43,7 +43,7 @@ def run() -> Iterator[Row]:
     for name, chosen in (("all", times), ("usual", times[:usual]), ("frequent-word", times[usual:])):
         for percentile in (50, 95):
             large, small = np.percentile(chosen, percentile, axis=0)
-            yield Row(f"Python, {name} patterns, {percentile}th percentile", large, "CPU-ms", small, _TENTH)
+            yield Row(f"Python, {name} patterns, {percentile}th percentile", large, "ms", small, _TENTH)
 
     commands = {
         "`search`, cold": [*PRECEDENT, "search", FREQUENT_PATTERNS[0], "--index"],
@@ -53,4 +53,4 @@ def run() -> Iterator[Row]:
     for name, command in commands.items():
         large, small = (measure_command([*command, path]) for path in paths)
         yield Row(name, large.cpu, "CPU-s", small.cpu, _TENTH)
-        yield Row(f"{name}, peak memory", large.peak_mb, "MB", small.peak_mb, _TENTH)
+        yield Row(f"{name}, peak memory of the larger process", large.peak_mb, "MB", small.peak_mb, _TENTH)

@@ -8,6 +8,8 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+import psutil
+
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
 PRECEDENT = [sys.executable, "-m", "resolver"]
@@ -57,11 +59,30 @@ def print_rows(rows: Iterable[Row]) -> None:
         print(_line(row), flush=True)
 
 
+def _children_cpu() -> float:
+    """The CPU seconds of all descendants so far. The system counts them only in hundredths."""
+    ended = psutil.Process().cpu_times()
+    return (
+        ended.children_user
+        + ended.children_system
+        + sum(map(_cpu, psutil.Process().children(recursive=True)))
+    )
+
+
+def _cpu(process: psutil.Process) -> float:
+    try:
+        return sum(process.cpu_times()[:4])
+    except psutil.NoSuchProcess:
+        return 0.0
+
+
 def measure(function: Callable[[], object]) -> Cost:
-    """Time a call in this process, with all its threads."""
+    """Time a call in this process, with all its threads and its children, such as the one that searches."""
+    children = _children_cpu()
     wall, cpu = time.perf_counter(), time.process_time()
     function()
-    return Cost(time.perf_counter() - wall, time.process_time() - cpu)
+    wall, cpu = time.perf_counter() - wall, time.process_time() - cpu
+    return Cost(wall, cpu + _children_cpu() - children)
 
 
 def measure_command(argv: Sequence[object]) -> Cost:
