@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +33,12 @@ def read_card(folder: Path) -> dict[str, Any]:
     return card
 
 
+@cache
+def _shipped_combination() -> dict[str, dict[str, float]]:
+    usual: dict[str, dict[str, float]] = json.loads(shipped(COMBINATION).read_bytes())
+    return usual
+
+
 @dataclass(frozen=True)
 class Model:
     """The files of `folder`, and the shipped ones in place of any that it lacks."""
@@ -52,11 +58,7 @@ class Model:
         """The file to use."""
         return self.own(name) or shipped(name)
 
-    @cached_property
-    def _combination(self) -> dict[str, dict[str, float]]:
-        usual: dict[str, dict[str, float]] = json.loads(shipped(COMBINATION).read_bytes())
-        return usual | self.card.get("combination", {})
-
     def weights(self, purpose: str) -> dict[str, float]:
         """The fitted weights that combine sources of opinion, or signals of confidence, for one purpose."""
-        return self._combination[purpose]
+        own: dict[str, float] | None = self.card.get("combination", {}).get(purpose)
+        return own or _shipped_combination()[purpose]

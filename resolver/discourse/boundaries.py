@@ -1,7 +1,7 @@
 """Where a mention may begin and end, which verb a pronoun may stand for, and what the parse suggests of each place."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -39,9 +39,10 @@ def mention_at(parse: Parse, head: int) -> Mention:
     return describe(parse, *extent(parse, head), head)
 
 
-def head_cues(parse: Parse, words: range, heads: set[int]) -> np.ndarray:
-    """For each word: 0 if the parse's rules take it for a head, and else 1 for a noun, 2 a verb, 3 the rest."""
-    return np.array([0 if word in heads else "NV".find(parse.tags[word][:1]) % 3 + 1 for word in words])
+def head_cues(parse: Parse, words: range, mentions: Iterable[Mention]) -> np.ndarray:
+    """For each word: 0 if the parse has a mention for it, and else 1 for a noun, 2 a verb and 3 the rest."""
+    taken = {word for m in mentions for word in (range(m.first, m.end) if m.is_pronoun else [m.head])}
+    return np.array([0 if word in taken else "NV".find(parse.tags[word][:1]) % 3 + 1 for word in words])
 
 
 def edges_of(parse: Parse, mentions: Sequence[Mention], side: str, words: range) -> Edges:

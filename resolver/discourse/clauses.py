@@ -14,13 +14,17 @@ def _words(parse: Parse, start: int, end: int) -> Span | None:
         end -= 1
     while start < end and (not parse.words[start][0].isalnum() or parse.deps[start] in ("mark", "cc")):
         start += 1
-    return parse.span(start, end) if any(parse.tags[token][:1] == "V" for token in range(start, end)) else None
+    return (
+        parse.span(start, end) if any(parse.tags[token][:1] == "V" for token in range(start, end)) else None
+    )
 
 
 def clause_of_verb(parse: Parse, verb: int, pronoun: Mention) -> Span | None:
     """A verb with what depends on it, up to the pronoun's own clause."""
     own = parse.left_edge(clause_of(parse, pronoun.head))
-    return _words(parse, parse.left_edge(verb), min(parse.right_edge(verb) + 1, own if own > verb else pronoun.head))
+    return _words(
+        parse, parse.left_edge(verb), min(parse.right_edge(verb) + 1, own if own > verb else pronoun.head)
+    )
 
 
 def clause_before(parse: Parse, pronoun: Mention) -> Span | None:

@@ -75,7 +75,14 @@ class _Decoder:
             )
         if mention.family not in THIRD_PERSON:
             return OTHER_EAGERNESS * float(kinds.sum())
-        return float(max(PRONOUN_EAGERNESS * kinds[NONE], CLAUSE_EAGERNESS * kinds[CLAUSE], kinds[EXPLETIVE], kinds[SPLIT]))
+        return float(
+            max(
+                PRONOUN_EAGERNESS * kinds[NONE],
+                CLAUSE_EAGERNESS * kinds[CLAUSE],
+                kinds[EXPLETIVE],
+                kinds[SPLIT],
+            )
+        )
 
     def _join(self, number: int, option: Option, probability: float) -> None:
         self.confidences[number] = probability
@@ -88,10 +95,15 @@ class _Decoder:
             return self.decoding.thresholds[1]
         sheet = self.scores.sheet
         repeats = self.mentions[number].form == "name" or any(
-            sheet["lemma"][member] == sheet["lemma"][number] for member in (option.likeliest, *option.anchor.mentions)
+            sheet["lemma"][member] == sheet["lemma"][number]
+            for member in (option.likeliest, *option.anchor.mentions)
         )
-        indefinite = sheet.parse.lower[self.mentions[number].first] in ("a", "an") or sheet["partner"][number] >= 0
-        eagerness = SAME_HEAD_EAGERNESS if repeats else INDEFINITE_EAGERNESS if indefinite else DESCRIPTION_EAGERNESS
+        indefinite = (
+            sheet.parse.lower[self.mentions[number].first] in ("a", "an") or sheet["partner"][number] >= 0
+        )
+        eagerness = (
+            SAME_HEAD_EAGERNESS if repeats else INDEFINITE_EAGERNESS if indefinite else DESCRIPTION_EAGERNESS
+        )
         return eagerness * float(self.scores.kinds[number].sum())
 
     def link_noun(self, number: int) -> None:
@@ -115,7 +127,10 @@ class _Decoder:
         pronoun = self.mentions[number]
         event = self.scores.events.get(pronoun.head)
         if event and (clause := clause_of_verb(self.parse, event.verb, pronoun)):
-            if event.probability * self.scores.kinds[number, CLAUSE] > LEAST_EVENT and event.verb not in self._heads:
+            if (
+                event.probability * self.scores.kinds[number, CLAUSE] > LEAST_EVENT
+                and event.verb not in self._heads
+            ):
                 first = self.verbs.setdefault(event.verb, number)
                 self.entities.merge(self.entities.of[number], self.entities.of[first])
             return clause, event.probability

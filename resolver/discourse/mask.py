@@ -2,6 +2,7 @@
 
 from math import exp
 
+from resolver.discourse.mention_features import Sheet
 from resolver.discourse.scores import LinkScores
 from resolver.syntax.constraints import binding_allows, objection
 from resolver.syntax.mentions import Mention
@@ -22,21 +23,42 @@ def against(parse: Parse, pronoun: Mention, mention: Mention) -> float:
     return agreement + BINDING_OBJECTION * (not binding_allows(parse, pronoun, mention))
 
 
+def _subjects(sheet: Sheet) -> dict[int, int]:
+    """For each noun that only describes another mention, as "a nurse" does in "Ann is a nurse", that one."""
+    number_at = {mention.head: number for number, mention in reversed(list(enumerate(sheet.mentions)))}
+    pairs = ((number, number_at.get(head)) for number, head in enumerate(sheet["partner"].tolist()))
+    return {
+        number: other
+        for number, other in pairs
+        if other is not None
+        and sheet.mentions[number].form == "noun"
+        and sheet.mentions[other].family not in ("it", "they")
+        and sheet.mentions[other].form != "demonstrative"
+        and sheet.mentions[other].plural == sheet.mentions[number].plural
+    }
+
+
 def constrain(scores: LinkScores) -> LinkScores:
-    """Weigh the links of each third-person pronoun, in place, and make its probabilities add up again."""
+    """Weigh the links of each third-person pronoun, in place, and make its probabilities add up again.
+
+    A link to a description is first moved to what it describes.
+    """
     parse, mentions, voices = scores.sheet.parse, scores.sheet.mentions, scores.sheet.voices
+    subjects = _subjects(scores.sheet)
     for number, pronoun in enumerate(mentions):
         if pronoun.family in THIRD_PERSON:
             present = voices.speaker[pronoun.head], voices.listener[pronoun.head]
-            links = []
-            for other, p in scores.antecedents[number]:
-                if p > _WORTH_CHECKING:
-                    held = against(parse, pronoun, mentions[other]) + PRESENT_OBJECTION * (
-                        mentions[other].head in present
-                    )
-                    p *= exp(-AFTER_A_LINKER * held)
-                links.append((other, p))
-            total = sum(p for _, p in links) + float(scores.kinds[number].sum())
-            scores.antecedents[number] = [(other, p / total) for other, p in links]
+            links = dict(scores.antecedents[number])
+            for other in [other for other in links if subjects.get(other) in links]:
+                links[subjects[other]] = links.get(subjects[other], 0.0) + links.pop(other)
+            for other, probability in links.items():
+                if probability > _WORTH_CHECKING:
+                    held = against(parse, pronoun, mentions[other])
+                    held += PRESENT_OBJECTION * (mentions[other].head in present)
+                    links[other] *= exp(-AFTER_A_LINKER * held)
+            total = sum(links.values()) + float(scores.kinds[number].sum())
+            scores.antecedents[number] = [
+                (other, probability / total) for other, probability in links.items()
+            ]
             scores.kinds[number] /= total
     return scores

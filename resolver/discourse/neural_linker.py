@@ -2,31 +2,51 @@
 
 from bisect import bisect_left
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 from resolver.discourse import network
-from resolver.discourse.boundaries import FOR_CLAUSES, REACH, VERB, Edges, anchor_of, edges_of, head_cues, mention_at, verbs_of
+from resolver.discourse.boundaries import (
+    FOR_CLAUSES,
+    REACH,
+    VERB,
+    Edges,
+    anchor_of,
+    edges_of,
+    head_cues,
+    mention_at,
+    verbs_of,
+)
 from resolver.discourse.head import Head
 from resolver.discourse.mention_features import Sheet
 from resolver.discourse.scores import Event, LinkScores
 from resolver.reader.passages import Passage, passages_of
-from resolver.reader.runtime import load_encoder
+from resolver.reader.runtime import IntegerEncoder, load_encoder
 from resolver.syntax.mentions import Mention, mentions_in
 from resolver.syntax.parse import Parse
 from resolver.syntax.pipeline import one_thread
 
 SIZE = "base"
+LEAST_HEAD_LOGIT = -1.0
 _PASSAGES_AT_ONCE = 16
 
 
 class NeuralLinker:
-    """Scores links with the adapter and the head in `file`."""
+    """Scores links with the adapter and the head in `file`, which are loaded on first use."""
 
     def __init__(self, file: Path) -> None:
-        self._encoder, self._head = load_encoder(SIZE, file), Head(file)
+        self._file = file
+
+    @cached_property
+    def _encoder(self) -> IntegerEncoder:
+        return load_encoder(SIZE, self._file)
+
+    @cached_property
+    def _head(self) -> Head:
+        return Head(self._file)
 
     def _read(self, parse: Parse) -> Iterator[tuple[Passage, np.ndarray]]:
         """Each passage with a standardised vector for each of its words."""
@@ -38,11 +58,13 @@ class NeuralLinker:
 
     def _missed(self, parse: Parse, words: range, states: np.ndarray, known: list[Mention]) -> list[Mention]:
         """The mentions that the model finds and the parse's rules did not."""
-        cues = head_cues(parse, words, {mention.head for mention in known})
-        found = (network.score_heads(self._head.weights, states, cues) > 0) & (cues > 0)
+        cues = head_cues(parse, words, known)
+        found = (network.score_heads(self._head.weights, states, cues) > LEAST_HEAD_LOGIT) & (cues > 0)
         return [mention_at(parse, words[place]) for place in np.flatnonzero(found).tolist()]
 
-    def _point(self, side: str, states: np.ndarray, anchors: np.ndarray, edges: Edges) -> tuple[np.ndarray, np.ndarray]:
+    def _point(
+        self, side: str, states: np.ndarray, anchors: np.ndarray, edges: Edges
+    ) -> tuple[np.ndarray, np.ndarray]:
         """Each mention's likeliest word among its `edges`, and how likely that is."""
         logits = network.score_edges(self._head.weights, side, states, anchors, edges.words, edges.cues)
         logits = np.where(edges.possible, logits, -np.inf)
@@ -52,13 +74,17 @@ class NeuralLinker:
     def _extents(
         self, parse: Parse, words: range, states: np.ndarray, mentions: list[Mention], anchors: np.ndarray
     ) -> list[tuple[int, int]]:
-        sides = (self._point(side, states, anchors, edges_of(parse, mentions, side, words))[0] for side in REACH)
+        sides = (
+            self._point(side, states, anchors, edges_of(parse, mentions, side, words))[0] for side in REACH
+        )
         return [
             (mention.first, mention.end) if mention.is_pronoun else (words[first], words[last] + 1)
             for mention, first, last in zip(mentions, *sides, strict=True)
         ]
 
-    def _verbs(self, parse: Parse, words: range, states: np.ndarray, mentions: list[Mention]) -> dict[int, Event]:
+    def _verbs(
+        self, parse: Parse, words: range, states: np.ndarray, mentions: list[Mention]
+    ) -> dict[int, Event]:
         """By the head of each pronoun that has one, the verb that it stands for if it is for a clause."""
         pronouns = [mention for mention in mentions if parse.lower[mention.head] in FOR_CLAUSES]
         anchors = np.array([pronoun.head - words.start for pronoun in pronouns], dtype=int)
@@ -82,7 +108,11 @@ class NeuralLinker:
                 anchors = np.array([anchor_of(parse, mention, words) for mention in own], dtype=int)
                 found += own
                 extents += self._extents(parse, words, states, own, anchors) if mentions is None else ()
-                events |= self._verbs(parse, words, states, own) if mentions is None and "verb_score" in self._head.weights else {}
+                events |= (
+                    self._verbs(parse, words, states, own)
+                    if mentions is None and "verb_score" in self._head.weights
+                    else {}
+                )
                 vectors.append(states[anchors].astype(np.float16))
         scores = self._head.scores(Sheet(parse, found), np.concatenate(vectors), None)
         scores.extents, scores.events = extents or scores.extents, events

@@ -1,6 +1,6 @@
 """Put a document's pronouns to a scorer of questions: all of them, or only the doubtful ones."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 import numpy as np
@@ -50,40 +50,27 @@ def ask_about_all(
 class Doubt(NamedTuple):
     """The share of the favourite's probability that makes a rival worth a second opinion.
 
-    `in_one_clause` is for a rival that shares its predicate with the favourite, in the pronoun's sentence or
-    the last. Grammar and recency say least there, and knowledge of the world most.
+    `in_one_clause` is for a noun phrase that shares its predicate with the favourite. Grammar and recency say
+    least there, and knowledge of the world most.
     """
 
     elsewhere: float
     in_one_clause: float
 
 
-def close_rivals(trails: Trails, number: int, doubt: Doubt) -> list[Rival]:
-    """The favourite and the rivals that put it in doubt, if they have names and were mentioned lately."""
-    sheet = trails.scores.sheet
-    mentions, sentences = sheet.mentions, sheet["sentence"]
-    ranked = sorted(trails.rivals(number), key=lambda rival: -rival.probability)
+class CloseCall(NamedTuple):
+    """A doubtful pronoun and its rivals, the favourite first. `regime` is "clause" or "document"."""
 
-    def is_askable(rival: Rival) -> bool:
-        near = sentences[number] - sentences[rival.nearest] <= 1
-        return (
-            near
-            and rival.named is not None
-            and against(sheet.parse, mentions[number], mentions[rival.nearest]) < _RULED_OUT
+    number: int
+    rivals: list[Rival]
+    regime: str
+    case: Case
+
+    def opinions(self, others: Callable[[Case], dict[str, np.ndarray]]) -> dict[str, np.ndarray]:
+        """The linker's log-probabilities of the rivals, and those of the `others`."""
+        return {"salience": log_shares(np.array([rival.probability for rival in self.rivals]))} | others(
+            self.case
         )
-
-    def is_close(rival: Rival) -> bool:
-        one, other = (mentions[each.nearest] for each in (ranked[0], rival))
-        together = one.role.predicate == other.role.predicate and not (one.is_pronoun or other.is_pronoun)
-        return (
-            rival.probability
-            >= (doubt.in_one_clause if together else doubt.elsewhere) * ranked[0].probability
-        )
-
-    if not ranked or trails.best_link(number) is None or not is_askable(ranked[0]):
-        return []
-    close = [rival for rival in ranked[1:] if is_close(rival) and is_askable(rival)]
-    return [ranked[0], *close][:MOST_RIVALS] if close else []
 
 
 def log_shares(probabilities: np.ndarray) -> np.ndarray:
@@ -91,27 +78,58 @@ def log_shares(probabilities: np.ndarray) -> np.ndarray:
     return np.log(probabilities / (probabilities.sum() + 1e-12) + _FLOOR)
 
 
+def _close_call(trails: Trails, number: int, doubt: Doubt) -> CloseCall | None:
+    """Only rivals with a name count, from the pronoun's sentence or the last."""
+    sheet = trails.scores.sheet
+    mentions, sentences = sheet.mentions, sheet["sentence"]
+    ranked = sorted(trails.rivals(number), key=lambda rival: -rival.probability)
+
+    def is_askable(rival: Rival) -> bool:
+        near = rival.named is not None and sentences[number] - sentences[rival.nearest] <= 1
+        return near and against(sheet.parse, mentions[number], mentions[rival.nearest]) < _RULED_OUT
+
+    def in_one_clause(rival: Rival) -> bool:
+        one, other = (mentions[each.nearest] for each in (ranked[0], rival))
+        return one.role.predicate == other.role.predicate and not (one.is_pronoun or other.is_pronoun)
+
+    if not ranked or trails.best_link(number) is None or not is_askable(ranked[0]):
+        return None
+    close = [
+        rival
+        for rival in ranked[1:]
+        if rival.probability >= doubt[in_one_clause(rival)] * ranked[0].probability and is_askable(rival)
+    ]
+    if not close:
+        return None
+    rivals = [ranked[0], *close][:MOST_RIVALS]
+    return CloseCall(
+        number, rivals, "clause" if in_one_clause(close[0]) else "document", trails.case(number, rivals)
+    )
+
+
+def close_calls(scores: LinkScores, doubt: Doubt) -> Iterator[CloseCall]:
+    """Each doubtful pronoun. The later ones see what the caller made of the earlier ones' scores."""
+    trails = Trails(scores)
+    return filter(None, (_close_call(trails, number, doubt) for number in trails.pronouns()))
+
+
 def ask_about_doubtful(
     scores: LinkScores,
-    opinions: Callable[[Case], dict[str, np.ndarray]],
-    weights: Mapping[str, float],
     doubt: Doubt,
+    others: Callable[[Case], dict[str, np.ndarray]],
+    weights: Callable[[str], Mapping[str, float]],
 ) -> LinkScores:
-    """Share each doubtful pronoun's probability among its close rivals anew, by the linker and `opinions`."""
-    trails = Trails(scores)
-    for number in trails.pronouns():
-        if rivals := close_rivals(trails, number, doubt):
-            before = np.array([rival.probability for rival in rivals])
-            sources = {"salience": log_shares(before)} | opinions(trails.case(number, rivals))
-            parts = {name: weights[name] * values for name, values in sources.items()}
-            after = softmax(np.sum(list(parts.values()), 0)) * before.sum()
-            factors = {
-                n: new / old
-                for rival, old, new in zip(rivals, before, after, strict=True)
-                for n in rival.members
-            }
-            scores.antecedents[number] = [
-                (n, p * float(factors.get(n, 1))) for n, p in scores.antecedents[number]
-            ]
-            scores.traces[number] = margins_of(parts, *np.argsort(-after, kind="stable")[:2])
+    """Share each doubtful pronoun's probability among its rivals anew, with the weights of its regime."""
+    for call in close_calls(scores, doubt):
+        parts = {name: weights(call.regime)[name] * values for name, values in call.opinions(others).items()}
+        after = softmax(np.sum(list(parts.values()), 0)) * sum(rival.probability for rival in call.rivals)
+        factors = {
+            member: float(new / rival.probability)
+            for rival, new in zip(call.rivals, after, strict=True)
+            for member in rival.members
+        }
+        scores.antecedents[call.number] = [
+            (n, p * factors.get(n, 1)) for n, p in scores.antecedents[call.number]
+        ]
+        scores.traces[call.number] = margins_of(parts, *np.argsort(-after, kind="stable")[:2])
     return scores

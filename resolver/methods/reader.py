@@ -9,7 +9,6 @@ from resolver.discourse.verdicts import Verdict
 from resolver.methods.base import Method
 from resolver.methods.opinions import weighed
 from resolver.models import READER, Model
-from resolver.results import Question
 from resolver.syntax.cases import Case
 
 if TYPE_CHECKING:
@@ -29,12 +28,9 @@ class ReaderSource:
 
         return Reader(self._size, self._adapter)
 
-    def of_question(self, question: Question) -> np.ndarray:
-        """The log-probability of each candidate, and last that of "none of these"."""
-        return self._reader.score([question])[0].astype(np.float64)
-
     def __call__(self, case: Case) -> np.ndarray:
-        return self.of_question(case.question)
+        """The log-probability of each candidate, and last that of "none of these"."""
+        return self._reader.score([case.question])[0].astype(np.float64)
 
 
 class ReaderMethod(Method):

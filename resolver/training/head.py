@@ -114,7 +114,9 @@ def shape_loss(head: Mapping[str, Tensor], shapes: Shapes, states: Tensor) -> Te
         if len(choices.anchors):
             arrays = (choices.anchors, *choices.edges, choices.places)
             anchors, words, cues, possible, places = (_tensor(array, states) for array in arrays)
-            logits = network.score_edges(head, side, states, anchors, words, cues).masked_fill(~possible, _NEVER)
+            logits = network.score_edges(head, side, states, anchors, words, cues).masked_fill(
+                ~possible, _NEVER
+            )
             missed = functional.cross_entropy(logits, places, ignore_index=UNKNOWN, reduction="sum")
             loss = loss + missed * (_VERB_WEIGHT if side == VERB else 1)
     return _SHAPE_WEIGHT * loss

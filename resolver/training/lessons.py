@@ -6,7 +6,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from resolver.discourse.boundaries import FOR_CLAUSES, REACH, VERB, Edges, anchor_of, edges_of, head_cues, verbs_of
+from resolver.discourse.boundaries import (
+    FOR_CLAUSES,
+    REACH,
+    VERB,
+    Edges,
+    anchor_of,
+    edges_of,
+    head_cues,
+    verbs_of,
+)
 from resolver.discourse.feature_linker import word_vectors
 from resolver.discourse.head import labels_of
 from resolver.discourse.mention_features import Sheet
@@ -74,12 +83,12 @@ class Lesson:
 
 
 def _shapes(
-    labelled: Labelled, parse: Parse, matched: Matched, parsed: set[int], words: range, own: range
+    labelled: Labelled, parse: Parse, matched: Matched, parsed: list[Mention], words: range, own: range
 ) -> Shapes:
     heads = np.full(len(words), 0 if labelled.scheme.silence == "unlinked" else UNKNOWN)
     numbers = [n for n in own if matched.tokens[n] and matched.entities[n] >= 0]
     heads[[matched.mentions[n].head - words.start for n in numbers]] = 1
-    cues = head_cues(parse, words, parsed)
+    cues = head_cues(parse, words, (mention for mention in parsed if mention.head in words))
     # A word that the parse takes for a head is compared with others anyway.
     heads[cues == 0] = UNKNOWN
     numbers = [n for n in numbers if not matched.mentions[n].is_pronoun]
@@ -92,7 +101,9 @@ def _shapes(
         return Choices(anchors, edges, np.where(hits.any(1), hits.argmax(1), UNKNOWN))
 
     found = {
-        side: choices(mentions, edges_of(parse, mentions, side, words), [span[-(side == "last")] for span in spans])
+        side: choices(
+            mentions, edges_of(parse, mentions, side, words), [span[-(side == "last")] for span in spans]
+        )
         for side in REACH
     }
     entities = matched.entities
@@ -122,7 +133,7 @@ def lesson_of(labelled: Labelled, encode: Encode, corpus: Corpus | None) -> Less
     matched = match(labelled, parse, add_missed=corpus is None)
     if not matched.mentions:
         return None
-    sheet, parsed = Sheet(parse, matched.mentions), {mention.head for mention in mentions_in(parse)}
+    sheet, parsed = Sheet(parse, matched.mentions), mentions_in(parse)
     pairs = Pairs(*map(np.concatenate, zip(*pairs_of(sheet, corpus), strict=True)))
     targets = pair_targets(labelled, matched.entities, pairs.rows, pairs.columns)
     passages = list(passages_of(parse, encode))

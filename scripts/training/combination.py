@@ -1,116 +1,125 @@
-"""Fit the weight of each source of opinion: resolver/data/combination.json.
+"""Fit the weight of each source of opinion, and of each signal of confidence, by maximum likelihood.
 
-Questions are the items that the reader and the mention ranker were not trained on, and the ranker on
-precedents is trained again without them. Close calls come from the dev documents. Maximum likelihood also
-calibrates.
+Questions are the items that no model was trained on; the ranker of `evidence` is trained again without them.
+Close calls and confidence come from the dev documents, and from those DPR items read as documents.
 """
 
+import argparse
 import json
 from collections import defaultdict
-from collections.abc import Iterator
-from pathlib import Path
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import logsumexp
 
-from resolver.discourse.entities import Option
-from resolver.discourse.linking import Reading, link, ranked_choice
-from resolver.discourse.mention_features import Sheet
-from resolver.discourse.verdicts import Verdict
+from resolver.discourse.mask import constrain
+from resolver.discourse.rescoring import close_calls
+from resolver.evaluation.benchmarks import read_labelled_documents
+from resolver.evaluation.items import Item
 from resolver.examples.corpus import Corpus
 from resolver.home import starter_index
 from resolver.methods.base import Settings
-from resolver.methods.evidence import GROUPS, EvidenceMethod, constraint_logits, regime_of
+from resolver.methods.evidence import GROUPS, EvidenceMethod
 from resolver.methods.hybrid import Hybrid
 from resolver.methods.linear import weights_of
+from resolver.methods.opinions import GRAMMAR, opinions_of, regime_of
+from resolver.methods.panel import Panel
+from resolver.models import COMBINATION
 from resolver.syntax.cases import case_of
-from resolver.syntax.mentions import mentions_in
 from resolver.syntax.parser import parse_text
-from scripts.training.corpus import DATA
-from scripts.training.document_data import DOCUMENTS, UNKNOWN, documents, gold_entities
-from scripts.training.rankers import described, fit
+from resolver.training.calibration import fit_confidence, judge
+from resolver.training.labels import SCHEMES, Labelled, labelled_document, labelled_question
 from resolver.training.questions_data import held_out, split
+from scripts.training.corpus import SHARED
+from scripts.training.destination import training_run
+from scripts.training.rankers import described, fit
 
-# A regime, each source's opinion, a fixed offset, and which candidates are right.
-Sample = tuple[str, dict[str, np.ndarray], np.ndarray, np.ndarray]
-
-
-def question_samples(method: EvidenceMethod) -> Iterator[Sample]:
-    """DPR gives the weights for a sentence, WinoGrande for a blank, and GAP for a passage."""
-    for items in held_out().values():
-        for item in items:
-            case = case_of(item.question)
-            opinions, offset = method.opinions(case), constraint_logits(case)
-            right = np.arange(len(offset)) == (len(offset) - 1 if item.answer is None else item.answer)
-            yield regime_of(case), opinions.by_source, offset, right
+DEV_FILES = ("ontogum/dev.conllu.gz", "litbank/dev.conll.gz")
+# Benchmarks are written so that agreement says nothing, which would teach that it never does.
+LEAST_WEIGHT = {GRAMMAR: 0.5, "none": None}
+# A source that hardly counts is not worth its time.
+NEGLIGIBLE = 0.05
 
 
-def document_samples(method: EvidenceMethod) -> list[Sample]:
+class Sample(NamedTuple):
+    """Each source's opinion of some candidates, and which of them are right."""
+
+    regime: str
+    opinions: dict[str, np.ndarray]
+    right: np.ndarray
+
+
+def question_samples(method: Panel, items: Iterable[Item]) -> Iterator[Sample]:
+    """A blank has no gender or number, and no linker was trained on one."""
+    for item in items:
+        case = case_of(item.question)
+        regime, size = regime_of(case), len(case.candidates) + item.question.allow_none
+        sources = dict(list(method.sources.items())[: 1 if regime == "blank" else None])
+        right = np.arange(size) == (size - 1 if item.answer is None else item.answer)
+        yield Sample(regime, opinions_of(case, sources), right)
+
+
+def close_call_samples(method: Panel, texts: Iterable[Labelled]) -> Iterator[Sample]:
     """The close calls in which a rival is right."""
-    samples = []
-    for document in (document for source in DOCUMENTS for document in documents(source, "dev")):
-        parse = parse_text(document.text)
-        sheet = Sheet(parse, mentions_in(parse))
-        gold = gold_entities(document, sheet)
-
-        def choose(reading: Reading, number: int, options: list[Option], gold: np.ndarray = gold) -> Verdict:
-            verdict = ranked_choice(reading, number, options)
-            places = method.rivals(reading, number, options, verdict)
-            right = np.array([gold[options[p].anchor.mentions[0]] == gold[number] != UNKNOWN for p in places])
-            if len(places) > 1 and right.any():
-                opinions = method.close_call_opinions(reading, number, [options[place] for place in places])
-                samples.append(("document", opinions.by_source, np.zeros(len(places)), right))
-            return verdict
-
-        link(sheet, method.rank(sheet), choose, method.choose_for_noun)
-    return samples
+    for text in texts:
+        parse = parse_text(text.text, text.speakers)
+        places = ((parse.tokens_at(*span), n) for n, cluster in enumerate(text.clusters) for span in cluster)
+        entity = {parse.head_of(tokens): number for tokens, number in places if tokens}
+        scores = constrain(method.linker(parse, None))
+        heads = scores.sheet["head"]
+        for call in close_calls(scores, method.doubt):
+            right = np.array(
+                [entity.get(heads[r.nearest], -1) == entity.get(heads[call.number]) for r in call.rivals]
+            )
+            if right.any():
+                yield Sample(call.regime, call.opinions(method.second_opinions), right)
 
 
 def fitted(samples: list[Sample]) -> dict[str, float]:
-    """The maximum-likelihood weights. Only the bias of "none of these" may be negative."""
-    names = sorted(samples[0][1])
-    tables = [
-        (np.stack([sources[name] for name in names], 1), offset, right)
-        for _, sources, offset, right in samples
-    ]
+    """The likeliest weights. Only the bias of "none of these" may be negative."""
+    names = list(samples[0].opinions)
+    tables = [(np.stack([sample.opinions[name] for name in names], 1), sample.right) for sample in samples]
 
     def loss(weights: np.ndarray) -> float:
-        logits = ((table @ weights + offset, right) for table, offset, right in tables)
+        logits = ((table @ weights, right) for table, right in tables)
         return float(
-            sum(logsumexp(row) - logsumexp(row[right]) for row, right in logits) + 0.5 * weights @ weights
+            sum(logsumexp(row) - logsumexp(row[right]) for row, right in logits) + weights @ weights / 2
         )
 
-    bounds = [(None, None) if name == "none" else (0, None) for name in names]
-    return dict(
-        zip(names, minimize(loss, np.full(len(names), 0.5), bounds=bounds).x.round(3).tolist(), strict=True)
-    )
+    bounds = [(LEAST_WEIGHT.get(name, 0.0), None) for name in names]
+    weights = minimize(loss, np.full(len(names), 0.5), bounds=bounds).x.round(3)
+    return dict(zip(names, np.where(abs(weights) < NEGLIGIBLE, 0.0, weights).tolist(), strict=True))
+
+
+def combination(method: Panel) -> dict[str, dict[str, float]]:
+    """All the weights of one method. Confidence is fitted last, with the others in use."""
+    items = held_out()
+    documents = [d for file in DEV_FILES for d in read_labelled_documents(SHARED / "benchmarks" / file)]
+    texts = [labelled_document(document, SCHEMES["chains"]) for document in documents]
+    texts += filter(None, map(labelled_question, items["dpr"]))
+    by_regime = defaultdict(list)
+    for sample in (
+        *question_samples(method, (i for some in items.values() for i in some)),
+        *close_call_samples(method, texts),
+    ):
+        by_regime[sample.regime].append(sample)
+    found = {f"{method.name} {regime}": fitted(samples) for regime, samples in by_regime.items()}
+    method.model.card["combination"] = found
+    found[f"{method.name} confidence"] = fit_confidence(judge(method, documents)[1], {"whole way": 0.5})
+    return found
 
 
 def main() -> None:
-    """Fit and save."""
-    train = [item for group in split("dpr").train for item in group]
-    precedents = weights_of("evidence")
-    precedents.clear()
-    precedents.update(fit(described(train, Corpus(None)), train, GROUPS))
-    weights: dict[str, float] = {}
-    for kind in (EvidenceMethod, Hybrid):
-        method = kind(Settings(Path(starter_index())))
-        by_regime = defaultdict(list)
-        for sample in (*question_samples(method), *document_samples(method)):
-            by_regime[sample[0]].append(sample)
-        if kind is Hybrid:
-            questions = by_regime["sentence"] + by_regime["passage"]
-            alone = [
-                (name, {"reader": sources["reader"]}, 0 * offset, right)
-                for name, sources, offset, right in questions
-            ]
-            weights["reader any reader"] = fitted(alone)["reader"]
-        for regime, samples in by_regime.items():
-            found = fitted(samples)
-            print(method.name, regime, len(samples), found, flush=True)
-            weights |= {f"{method.name} {regime} {name}": weight for name, weight in found.items()}
-    (DATA / "combination.json").write_text(json.dumps(weights, indent=0) + "\n", encoding="utf-8")
+    with training_run(argparse.ArgumentParser(description=__doc__), COMBINATION) as options:
+        train = [item for group in split("dpr").train for item in group]
+        ranker = weights_of("evidence")
+        ranker.clear()
+        ranker.update(fit(described(train, Corpus(None)), train, GROUPS))
+        settings = Settings(starter_index())
+        weights = combination(EvidenceMethod(settings)) | combination(Hybrid(settings))
+        (options.output / COMBINATION).write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -20,7 +20,9 @@ def _filled(pattern: str, slots: dict[str, list[str]], generator: random.Random)
         values[f"P{suffix}"] = values[gender + suffix]
         values |= {form + suffix: word for form, word in zip(_CASES["MAN"], _CASES[gender], strict=True)}
     text = re.sub(
-        r"(^|\. )((?:\[\S+ )*)([a-z])", lambda m: m[1] + m[2] + m[3].upper(), pattern.format_map(values)
+        r"(^|[.?:] |\n)((?:\[\S+ )*)([a-z])",
+        lambda m: m[1] + m[2] + m[3].upper(),
+        pattern.format_map(values).replace("\\n", "\n"),
     )
     return text.lower() if generator.random() < 0.08 else text
 
