@@ -9,15 +9,13 @@ from typing import TYPE_CHECKING
 
 from resolver.syntax import repairs
 from resolver.syntax.parse import Parse
-from resolver.syntax.pipeline import LOCK, MODEL, annotate, entity_types, folder, installed, load, one_thread
+from resolver.syntax.pipeline import LOCK, annotate, entity_types, load
 from resolver.syntax.turns import Speakers, given_turns, labelled_turns, merge_speakers, speaker_labels
 from resolver.text.layout import Layout, read_layout
 from resolver.text.normalise import plain
 
 if TYPE_CHECKING:
     from spacy.tokens import Doc
-
-__all__ = ["MODEL", "folder", "installed", "load", "one_thread"]
 
 PIECE_CHARACTERS = 6_000
 BATCH_SENTENCES = 64

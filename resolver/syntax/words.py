@@ -52,7 +52,6 @@ FEMININE = frozenset(
     "duchess empress baroness countess nun goddess heroine mistress schoolgirl actress waitress "
     "hostess heiress".split()
 )
-FIRST_PERSON = frozenset(word for word, form in PRONOUNS.items() if form.family == "i")
 SECOND_PERSON = frozenset(word for word, form in PRONOUNS.items() if form.family == "you")
 SPEECH_VERBS = frozenset(
     "add admit announce answer ask beg begin call complain continue cry declare demand exclaim explain "

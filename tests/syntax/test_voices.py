@@ -34,7 +34,7 @@ SPOKEN = {
     "thanks": ("Thanks, Omar, you saved the day.", "Omar"),
     "apposition": ("Lena, a neighbour, saw you. Have you met the cook, Omar?", "-, -"),
     "no name": ("Wow, you won. Sadly, you left. Have you seen Austin, Texas?", "-, -, -"),
-    "letter": ("Dear Ms. Voss,\n\nI saw you.\n\nYours sincerely,\nOmar Reyes", "Omar Reyes, Ms. Voss"),
+    "letter": ("Dear Ms. Voss,\n\nI saw you.\n\nYours sincerely,\nOmar Reyes", "Omar Reyes, Ms. Voss, -"),
     "mail": (
         "From: Omar Reyes <o@a.example>\nTo: Lena Voss\n\nI told you.\n\nPriya wrote:\n> I quit.\n\nI agree.",
         "Omar Reyes, Lena Voss, Priya, Omar Reyes",

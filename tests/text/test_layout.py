@@ -41,6 +41,7 @@ NOT_PROSE = {
         "The mill[3] shut [4, 5].[citation needed] It fell.² Go[^a].",
         "The mill shut. It fell. Go.",
     ),
+    "list of citations": ("Mills [1], [2]–[4] shut.", "Mills shut."),
     "defined citation": ("The mill[1] shut.\n\n[1]: http://a.example", "The mill shut."),
     "page": (
         "<!doctype html><title>Tom &amp; Bo</title><style>it {}</style><script>if (a<b) it()</script>\n"
