@@ -128,8 +128,11 @@ def _parse_layout(text: str, layout: Layout, speakers: Speakers) -> Parse:
             other = _parse_sentence(repairs.in_usual_case(parse, sentence), entities=True)
             parse.swap_analysis(sentence, other)
             parse.entity_types[sentence.start : sentence.stop] = other.entity_types
-    for token in range(1, len(parse)):
-        if repairs.is_lost_verb(parse, token):
+    for token in range(len(parse)):
+        if repairs.is_lost_name(parse, token):
+            parse.tags[token], parse.lemmas[token] = "NNP", parse.lower[token]
+            reparse(parse, [token], partial(repairs.is_subject, parse, token))
+        elif token and repairs.is_lost_verb(parse, token):
             reparse(parse, [token - 1], partial(repairs.has_subject, parse, token))
     parse.starts = prose.starts[parse.starts].tolist()
     parse.ends = prose.ends[[end - 1 for end in parse.ends]].tolist()

@@ -31,9 +31,38 @@ def is_lost_verb(parse: Parse, token: int) -> bool:
     return opens and dep not in ("nsubj", "nsubjpass") and look_up(parse.lemmas[token], "v").common
 
 
+def is_lost_name(parse: Parse, token: int) -> bool:
+    """Whether a name before its verb seems to have been read as another word, as in "Cecily grew up"."""
+    if parse.tags[token][0] in "NPWE" or not parse.words[token].istitle() or not parse.words[token].isalpha():
+        return False
+    following = range(token + 1, min(token + 3, parse.sentence(token).stop))
+    verb = next((t for t in following if parse.tags[t] != "RB"), None)
+    if verb is None or parse.tags[verb] not in ("VBD", "VBZ", "VBN", "MD"):
+        return False
+    clause = parse.heads[verb] if parse.deps[verb] in ("aux", "auxpass") else verb
+    if parse.child(clause, "nsubj", "nsubjpass", "expl") not in (None, token):
+        return False
+    word = parse.lower[token]
+    adjectives = (word[:-2], word[:-3] + "y", word[:-1] + "e", word[:-4]) if word.endswith("ly") else ()
+    if (
+        word in FUNCTION_WORDS
+        or is_common_word(word)
+        or any(look_up(stem, "a").common for stem in adjectives)
+    ):
+        return False
+    # WordNet's adverbs are not at hand, so any other word must end like one or be a known first name.
+    share = feminine_share(word)
+    return bool(adjectives) or (share is not None and abs(share - 0.5) > 0.3)
+
+
 def has_subject(parse: Parse, verb: int) -> bool:
     """Whether a verb has a subject of its own."""
     return parse.child(verb, "nsubj") is not None
+
+
+def is_subject(parse: Parse, noun: int) -> bool:
+    """Whether a noun is a verb's subject."""
+    return parse.deps[noun] in ("nsubj", "nsubjpass")
 
 
 def shouted_sentences(parse: Parse) -> list[range]:

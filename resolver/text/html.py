@@ -5,6 +5,7 @@ from html import unescape
 from html.entities import html5
 from html.parser import HTMLParser
 from itertools import pairwise
+from typing import Any
 
 from resolver.text.mapped import BREAK, OBJECT, Change
 from resolver.text.markup import Markup
@@ -78,9 +79,9 @@ class _Scanner(HTMLParser):
             # Prose may name a tag ("the <script> tag") or compare things ("if a <b and c> d").
             self._add("text" if attrs else "named")
 
-    def set_cdata_mode(self, *arguments: str, **options: bool) -> None:
+    def set_cdata_mode(self, elem: str, **options: Any) -> None:
         if self.pieces[-1][1] == "start":
-            super().set_cdata_mode(*arguments, **options)
+            super().set_cdata_mode(elem, **options)
 
     def handle_startendtag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._add("empty", tag)

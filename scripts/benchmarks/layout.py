@@ -10,6 +10,8 @@ from collections.abc import Iterator
 from functools import partial
 from html.parser import HTMLParser
 from pathlib import Path
+from time import process_time
+from timeit import timeit
 
 from markdown_it import MarkdownIt
 
@@ -19,7 +21,7 @@ from scripts.benchmarks.timing import Row, measure
 
 FOLDERS = (sys.prefix, "/usr/share/doc", "/usr/lib/node_modules")
 FILES = 200
-SIZE = 100_000
+SIZE = 25_000
 HOSTILE = [
     *(
         "> ",
@@ -114,7 +116,11 @@ def sample(suffix: str, seed: int = 0) -> list[str]:
 def growth(unit: str, opening: str = "") -> float:
     """The time for four times the text, over four times the time. It is 1 if linear and 4 if quadratic."""
     small, large = (opening + unit * (size // len(unit)) + "a" for size in (SIZE, 4 * SIZE))
-    return measure(partial(read_layout, large)).cpu / (4 * measure(partial(read_layout, small)).cpu)
+    # `timeit` pauses the garbage collector, whose passes over the loaded models would swamp the figure.
+    short, long = (
+        timeit(partial(read_layout, text), timer=process_time, number=1) for text in (small, large)
+    )
+    return long / (4 * short)
 
 
 def run() -> Iterator[Row]:

@@ -43,6 +43,20 @@ def test_what_is_a_pronoun(text, expected):
     assert pronouns(text) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "subjects"),
+    [
+        ("Cicely grew up by the sea.", ["Cicely"]),
+        ("Early Life\nEmily left school.", ["Emily"]),
+        ("Happily married for years, they left. Slowly came the dawn.", []),
+    ],
+)
+def test_a_name_is_not_an_adverb(text, subjects):
+    parse = parse_text(text)
+    names = (m for m in mentions_in(parse) if m.form == "name" and m.role.relation == "nsubj")
+    assert [parse.words[name.head] for name in names] == subjects
+
+
 def test_he_or_she_is_nobody_in_particular():
     parse = parse_text("Omar met a woman. When a guest comes, he or she pays.")
     *others, pair = mentions_in(parse)
