@@ -69,8 +69,9 @@ def _line(resolver: Resolver, task: Task) -> str:
 class Results:
     """One file of the cache: a line that says what made it, then a line for each finished task."""
 
-    def __init__(self, path: Path, tasks: Sequence[Task]) -> None:
+    def __init__(self, path: Path, tasks: Sequence[Task], source: Path) -> None:
         self.path, self._tasks = path, tasks
+        self._source = hashlib.sha256(source.read_bytes()).hexdigest()
         # What follows the last line feed was cut short by an interruption.
         lines = path.read_bytes().split(b"\n")[:-1] if path.exists() else []
         self._size = sum(len(line) + 1 for line in lines)
@@ -80,7 +81,7 @@ class Results:
     @property
     def complete(self) -> bool:
         """Whether every task has its result."""
-        return len(self._lines) >= len(self._tasks)
+        return len(self._lines) >= len(self._tasks) and self._made_by.get("source") == self._source
 
     @property
     def outdated(self) -> bool:
@@ -88,9 +89,10 @@ class Results:
         return self._made_by.get("code") != code_version()
 
     def fill(self, resolver: Resolver, fresh: bool, workers: int | None) -> None:
-        """Compute what is missing. Start again for another index, or for other code if it is unfinished."""
-        made_by = {"code": code_version(), "index": resolver.fingerprint}
-        if fresh or self._made_by.get("index") != made_by["index"] or (self.outdated and not self.complete):
+        """Compute what is missing. Start again for other data, or for other code if it is unfinished."""
+        made_by = {"code": code_version(), "index": resolver.fingerprint, "source": self._source}
+        same_data = all(self._made_by.get(key) == made_by[key] for key in ("index", "source"))
+        if fresh or not same_data or (self.outdated and not self.complete):
             self.path.write_text(json.dumps(made_by) + "\n", "ascii")
             self._made_by, self._lines = made_by, []
         else:

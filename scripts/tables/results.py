@@ -50,7 +50,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         if missing := {f"{cell.method} on {cell.set}" for cell in LAYOUTS[name].cells if not cells.has(cell)}:
             warn(f"the table {name} still needs {', '.join(sorted(missing)):.200}")
         else:
-            trial = f"\nOnly the first {arguments.limit} of each file." if arguments.limit else ""
+            trial = f"\n\nOnly the first {arguments.limit} of each file." if arguments.limit else ""
             publish(name, LAYOUTS[name].make(cells).markdown() + trial, arguments.write)
     if outdated := cells.outdated():
         warn(f"measured with other code or weights (see --fresh): {', '.join(outdated)}")

@@ -89,7 +89,11 @@ class Cells:
             benchmark, tasks = _benchmark(self._arguments.benchmarks, source, self._arguments.limit)
             if (key := (cell.method, cell.index, source)) not in self._results:
                 name = [cell.method, cell.index, *source.file.split("/"), benchmark.mentions(source.mentions)]
-                self._results[key] = Results(self._arguments.cache / f"{'.'.join(name)}.jsonl", tasks)
+                self._results[key] = Results(
+                    self._arguments.cache / f"{'.'.join(name)}.jsonl",
+                    tasks,
+                    self._arguments.benchmarks / source.file,
+                )
             yield source, benchmark, tasks, self._results[key]
 
     def measure(self, cell: Cell) -> None:

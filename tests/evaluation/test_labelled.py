@@ -77,6 +77,13 @@ def test_a_rare_label_that_cuts_a_word_is_left_out_and_listed():
     assert benchmark.skipped == ("mine.jsonl, line 2: the mention [1, 3] ('da') cuts a word",)
 
 
+def test_his_or_her_and_a_name_after_a_colour_code_are_read_as_the_resolver_writes_them():
+    text, name = "\x1b[1mKim lost his or her key.", [4, 7]
+    pronouns = [pronoun([13, 16], name), pronoun([20, 23], name)]
+    (document,) = read(text=text, clusters=[[name, [13, 23]]], pronouns=pronouns).documents
+    assert [document.offsets.characters(mention) for mention in document.mentions] == [(4, 7), (13, 23)]
+
+
 def test_an_abstention_labels_nothing():
     (document,) = read(pronouns=[pronoun(IT, kind="abstained")]).documents
     assert (document.abstained, document.kinds) == ({(9, 10)}, {})
