@@ -1,11 +1,9 @@
 """`precedent evaluate` and `precedent score`."""
 
 import argparse
-from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import replace
-from itertools import product
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TextIO
 
@@ -13,16 +11,13 @@ from indexing.errors import InputError
 from resolver.api import Resolver
 from resolver.cli import options
 from resolver.cli.output import counter, harmless, json_line, open_output, warn
-from resolver.methods import METHODS
+from resolver.cli.varied import add_varied, numbered, short_name, variants_of
 
 if TYPE_CHECKING:
     from resolver.evaluation.benchmarks import Benchmark
     from resolver.evaluation.comparison import Contenders
 
 _SINGLETONS = {"auto": None, "keep": True, "drop": False}
-# The options that take several values, each combination of which is one resolver.
-_VARIED = ("method", "model", "index")
-_SHIPPED = "shipped"
 _REPORTED = (
     "min_confidence",
     "once_per",
@@ -30,35 +25,6 @@ _REPORTED = (
     "replace_descriptions",
     "replace_speakers",
 )
-
-
-class _Several(argparse.Action):
-    """Gathers an option's values. A file among them is a benchmark, so that FILE may follow the option."""
-
-    def __call__(
-        self, parser: argparse.ArgumentParser, namespace: Any, values: Any, _: str | None = None
-    ) -> None:
-        for place, value in enumerate(values):
-            is_method = self.dest == "method" and value in METHODS
-            if (
-                place
-                and not is_method
-                and (value == "-" or (Path(value).exists() and not Path(value).is_dir()))
-            ):
-                namespace.files = [*(namespace.files or ()), value]
-            elif self.dest == "method" and not is_method:
-                parser.error(f"{value!r} is neither a file nor a method ({', '.join(METHODS)})")
-            else:
-                setattr(namespace, self.dest, [*(getattr(namespace, self.dest) or ()), value])
-
-
-def _numbered(names: Iterable[str]) -> list[str]:
-    """The names, with a number after each that repeats an earlier one."""
-    seen, numbered = Counter[str](), []
-    for name in names:
-        seen[name] += 1
-        numbered.append(name if seen[name] == 1 else f"{name} #{seen[name]}")
-    return numbered
 
 
 def _read_benchmarks(arguments: argparse.Namespace) -> list["Benchmark"]:
@@ -73,32 +39,15 @@ def _read_benchmarks(arguments: argparse.Namespace) -> list["Benchmark"]:
         benchmarks.append(read.first(arguments.limit))
         for complaint in read.skipped:
             warn(f"{complaint}, and is left out")
-    names = _numbered(benchmark.name for benchmark in benchmarks)
+    names = numbered(benchmark.name for benchmark in benchmarks)
     return [replace(benchmark, name=name) for benchmark, name in zip(benchmarks, names, strict=True)]
-
-
-def _short_name(value: str | Path) -> str:
-    """A folder's own name, so that a report is the same anywhere."""
-    return Path(value).absolute().name
-
-
-def _variants(arguments: argparse.Namespace) -> dict[str, dict[str, Any]]:
-    """Each resolver's method, model and index, labelled by those of the three that vary."""
-    values = {name: list(dict.fromkeys(getattr(arguments, name) or [None])) for name in _VARIED}
-    values["method"] = [method or "hybrid" for method in values["method"]]
-    variants = [dict(zip(values, combination, strict=True)) for combination in product(*values.values())]
-    varying = [name for name in _VARIED if len(values[name]) > 1] or ["method"]
-    labels = _numbered(", ".join(_short_name(variant[name]) for name in varying) for variant in variants)
-    for variant in variants:
-        variant["model"] = None if variant["model"] == _SHIPPED else variant["model"]
-    return dict(zip(labels, variants, strict=True))
 
 
 def _settings(resolver: Resolver, arguments: argparse.Namespace) -> dict[str, Any]:
     """The options that a report names. Those that do not apply, or were not given, are None."""
     return {
         "method": resolver.method,
-        "model": resolver.model_path and _short_name(resolver.model_path),
+        "model": resolver.model_path and short_name(resolver.model_path),
         "reader": arguments.reader if resolver.method in ("reader", "hybrid") else None,
         "decoding": arguments.decoding if resolver.method == "classifier" else None,
         "replace_confidence": arguments.replace_confidence,
@@ -144,7 +93,7 @@ def evaluate(arguments: argparse.Namespace) -> None:
         records = arguments.records and stack.enter_context(open_output(arguments.records, inputs))
         resolvers = {
             label: options.make_resolver(arguments, **variant, evidence=quotes)
-            for label, variant in _variants(arguments).items()
+            for label, variant in variants_of(arguments).items()
         }
         labels = {label: {"label": label} if len(resolvers) > 1 else {} for label in resolvers}
         reports, contenders = [], {}
@@ -213,13 +162,7 @@ def register(commands: options.Commands) -> None:
         metavar="FILE",
         help="DPR, WSC, WinoGrande, GAP, WinoBias, labelled JSON Lines, CoNLL-2012 or CoNLL-U",
     )
-    several = parser.add_argument_group("what to run; several values are compared with the first")
-    for name, metavar, meaning in (
-        ("method", "M", f"{', '.join(METHODS)} (default: hybrid)"),
-        ("model", "DIR", f"a folder from `precedent train`, or `{_SHIPPED}` (the default)"),
-        ("index", "DIR", "default: PRECEDENT_INDEX, then your own index, then the starter index"),
-    ):
-        several.add_argument(f"--{name}", nargs="+", action=_Several, metavar=metavar, help=meaning)
+    add_varied(parser)
     options.add_resolver(parser, several=True)
     options.add_workers(parser)
     options.add_format(parser, ("text", "json", "html"))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from resolver.evaluation.paired import Measure, document_measures, estimate, p_value, question_measures
 from resolver.evaluation.question_metrics import Outcome, funnel, tally
-from resolver.evaluation.rows import Row
+from resolver.evaluation.rows import JudgedPronoun
 from resolver.evaluation.runs import Run, pooled_outcomes, pooled_scores
 from resolver.evaluation.statistics import Json
 
@@ -79,7 +79,7 @@ def compare(contenders: Contenders) -> Json:
     return comparison
 
 
-def differences(contenders: Contenders) -> Iterator[dict[str, Row]]:
+def differences(contenders: Contenders) -> Iterator[dict[str, JudgedPronoun]]:
     """Each resolver's row, for the questions and scored pronouns on which they give different answers.
 
     Two right answers are the same, whichever mention of the entity they name.

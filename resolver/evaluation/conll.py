@@ -10,7 +10,7 @@ from resolver.evaluation.documents import Document, Tokens, as_one_file, distinc
 from resolver.evaluation.files import at_line, numbered_lines, read_text, with_line_feeds
 from resolver.evaluation.spacing import ordinary_gaps
 
-Lines = list[tuple[int, str]]
+NumberedLines = list[tuple[int, str]]
 
 _BEGIN = re.compile(r"#\s*begin document\s*(.*)")
 NEWDOC = re.compile(r"#\s*newdoc\b\s*(?:id\s*=)?(.*)")
@@ -59,9 +59,9 @@ class _Brackets:
                     raise InputError(f"a mention of entity {entity:.60} begins here but never ends")
 
 
-def _split(text: str, header: re.Pattern[str]) -> Iterator[tuple[str, Lines]]:
+def _split(text: str, header: re.Pattern[str]) -> Iterator[tuple[str, NumberedLines]]:
     """Each document's title and lines. Comments above a header stay with the document that follows."""
-    title, lines, has_words = "", Lines(), False
+    title, lines, has_words = "", NumberedLines(), False
     for number, line in numbered_lines(text):
         if match := header.match(line):
             if has_words or title:
@@ -103,7 +103,7 @@ def conll_cells(line: str) -> tuple[str, str, str]:
     raise InputError(f"the last column must be - or brackets such as (1 or (2)|1), not {last!r:.60}")
 
 
-def _conll_document(title: str, lines: Lines, name: str) -> Document:
+def _conll_document(title: str, lines: NumberedLines, name: str) -> Document:
     words: list[str] = []
     starts, speakers, chains = [], [], _Brackets()
     fresh, ended = True, False
@@ -189,7 +189,7 @@ class _ConlluReader:
             self.expletives.add(position)
 
 
-def _conllu_document(title: str, lines: Lines, name: str) -> Document:
+def _conllu_document(title: str, lines: NumberedLines, name: str) -> Document:
     reader = _ConlluReader()
     for number, line in lines:
         if line.startswith("#"):

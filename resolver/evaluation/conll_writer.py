@@ -10,8 +10,8 @@ from resolver.evaluation.conll import NEWDOC, conll_cells
 from resolver.evaluation.documents import (
     Clusters,
     Document,
-    Offsets,
     Tokens,
+    WordOffsets,
     cut_text,
     distinct,
     has_blank_line,
@@ -145,7 +145,7 @@ def write_document(document: Document, resolution: Resolution, format: str, sing
 
     A document that was read in the same format keeps its other columns and its comments.
     """
-    clusters = Offsets(document.words, resolution.text).clusters(resolution, singletons)
+    clusters = WordOffsets(document.words, resolution.text).clusters(resolution, singletons)
     if document.format == format:
         lines = "\n".join(document.lines).strip("\n").split("\n") + [""] * (format == "conllu")
     else:

@@ -63,9 +63,9 @@ class Document:
         return self.indent + "".join(word + gap for word, gap in zip(self.words, self.gaps, strict=True))
 
     @cached_property
-    def offsets(self) -> "Offsets":
+    def offsets(self) -> "WordOffsets":
         """Where the words stand in `text`."""
-        return Offsets(self.words, self.text)
+        return WordOffsets(self.words, self.text)
 
     @property
     def spaces(self) -> list[bool]:
@@ -83,7 +83,7 @@ class Document:
         return sorted(mention for cluster in self.clusters for mention in cluster)
 
 
-class Offsets:
+class WordOffsets:
     """The places of words in a text that holds them in order, with any white space between them."""
 
     def __init__(self, words: Sequence[str], text: str) -> None:

@@ -6,7 +6,14 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from resolver.evaluation.documents import Clusters, Document, Offsets, Tokens, best_match, without_singletons
+from resolver.evaluation.documents import (
+    Clusters,
+    Document,
+    Tokens,
+    WordOffsets,
+    best_match,
+    without_singletons,
+)
 from resolver.evaluation.heads import head_of
 from resolver.results import Pronoun, Resolution
 
@@ -131,7 +138,7 @@ def _is_edited(resolution: Resolution, pronoun: Pronoun) -> bool:
 
 
 def _judgements(
-    document: Document, offsets: Offsets, resolution: Resolution, answers: dict[int, Pronoun]
+    document: Document, offsets: WordOffsets, resolution: Resolution, answers: dict[int, Pronoun]
 ) -> Iterator[Judgement]:
     key = _Key(document)
     expected = _antecedents(document, document.clusters)
@@ -168,7 +175,7 @@ def score_document(
 
     Singletons count if `singletons` says so or, by default, if the document's file annotates them.
     """
-    offsets = Offsets(document.words, resolution.text)
+    offsets = WordOffsets(document.words, resolution.text)
     singletons = document.marks_singletons if singletons is None else singletons
     answers = {bisect_right(offsets.ends, pronoun.start): pronoun for pronoun in resolution.pronouns}
     expletives = None

@@ -13,7 +13,7 @@ _CONTEXT_TOKENS = 60
 
 
 @dataclass(frozen=True)
-class Row:
+class JudgedPronoun:
     """A pronoun in its context, and the words that were `expected` and `predicted` for it.
 
     `extra` holds the other fields of its record.
@@ -41,11 +41,11 @@ class Row:
         return {field: getattr(self, field) for field in fields} | self.extra | {"result": result}
 
 
-def question_row(file: str, outcome: Outcome) -> Row:
+def question_row(file: str, outcome: Outcome) -> JudgedPronoun:
     """The row of a file's item."""
     item, question = outcome.item, outcome.item.question
     chosen = [question.candidates[index] for index in sorted(outcome.chosen or ())]
-    return Row(
+    return JudgedPronoun(
         file,
         item.id,
         question.text,
@@ -63,7 +63,7 @@ def question_row(file: str, outcome: Outcome) -> Row:
     )
 
 
-def _pronoun_row(file: str, document: Document, judgement: Judgement) -> Row:
+def _pronoun_row(file: str, document: Document, judgement: Judgement) -> JudgedPronoun:
     def quoted(mention: Tokens | None) -> list[str]:
         return [document.text[slice(*document.offsets.characters(mention))]] if mention else []
 
@@ -73,7 +73,7 @@ def _pronoun_row(file: str, document: Document, judgement: Judgement) -> Row:
     start, end = document.offsets.characters((token, token + 1))
     replacement_right = judgement.shown.right if judgement.replaced and judgement.shown else None
     right = judgement.chain.right if judgement.scored else replacement_right
-    return Row(
+    return JudgedPronoun(
         file,
         f"{document.title}:{token}",
         quoted(around)[0],
@@ -86,7 +86,7 @@ def _pronoun_row(file: str, document: Document, judgement: Judgement) -> Row:
     )
 
 
-def pronoun_rows(file: str, score: DocumentScore) -> Iterator[Row]:
+def pronoun_rows(file: str, score: DocumentScore) -> Iterator[JudgedPronoun]:
     """The rows of a file's document: its scored pronouns, and the replacements that the key can judge."""
     for judgement in score.judgements:
         if judgement.scored or (judgement.replaced and judgement.shown):

@@ -10,7 +10,7 @@ from resolver.evaluation.benchmarks import Benchmark
 from resolver.evaluation.document_metrics import summarise_documents
 from resolver.evaluation.judging import DocumentScore
 from resolver.evaluation.question_metrics import Outcome, summarise_questions
-from resolver.evaluation.rows import Row, pronoun_rows, question_row
+from resolver.evaluation.rows import JudgedPronoun, pronoun_rows, question_row
 from resolver.evaluation.statistics import Json
 from resolver.evaluation.tasks import perform, tasks_of
 
@@ -39,7 +39,7 @@ class Run:
             tuple(one for one in judged if isinstance(one, DocumentScore)),
         )
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[JudgedPronoun]:
         """One for each question, or for each judged pronoun of a document."""
         for outcome in self.outcomes:
             yield question_row(self.benchmark.name, outcome)

@@ -74,10 +74,12 @@ class DocumentTask:
         return score_document(self.document, result, self.singletons)
 
 
-Task = QuestionTask | DocumentTask
+EvaluationTask = QuestionTask | DocumentTask
 
 
-def tasks_of(benchmark: Benchmark, mentions: str | None = None, singletons: bool | None = None) -> list[Task]:
+def tasks_of(
+    benchmark: Benchmark, mentions: str | None = None, singletons: bool | None = None
+) -> list[EvaluationTask]:
     """A task for each item or document. For `mentions`, see `Benchmark.mentions`."""
     given = benchmark.mentions(mentions) == "given"
     twins = {
@@ -93,6 +95,6 @@ def tasks_of(benchmark: Benchmark, mentions: str | None = None, singletons: bool
     ]
 
 
-def perform(resolver: "Resolver", task: Task) -> Outcome | DocumentScore:
+def perform(resolver: "Resolver", task: EvaluationTask) -> Outcome | DocumentScore:
     """Resolve and judge, which is a worker's whole job."""
     return task.judge(task.resolve(resolver))

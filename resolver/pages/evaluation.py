@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING, Any, TextIO
 from resolver.pages.rendering import write_page
 
 if TYPE_CHECKING:
-    from resolver.evaluation.rows import Row
+    from resolver.evaluation.rows import JudgedPronoun
 
 
-def write_evaluation(report: dict[str, Any], rows: Iterable["Row"], stream: TextIO) -> None:
+def write_evaluation(report: dict[str, Any], rows: Iterable["JudgedPronoun"], stream: TextIO) -> None:
     """Write the page of a report, with those of its rows that are not correct."""
     from resolver.evaluation import tables
 
@@ -18,7 +18,7 @@ def write_evaluation(report: dict[str, Any], rows: Iterable["Row"], stream: Text
 
 
 def write_comparison(
-    figures: dict[str, Any], differences: Iterable[Mapping[str, "Row"]], stream: TextIO
+    figures: dict[str, Any], differences: Iterable[Mapping[str, "JudgedPronoun"]], stream: TextIO
 ) -> None:
     """Write the page of several `reports` and their `comparison`, with the items on which they differ."""
     from resolver.evaluation import tables

@@ -12,7 +12,7 @@ from resolver import Resolver
 from resolver.batch import map_in_order
 from resolver.cli.output import counter, warn
 from resolver.evaluation.statistics import Json
-from resolver.evaluation.tasks import Task
+from resolver.evaluation.tasks import EvaluationTask
 from resolver.results import Edit, Evidence, Pronoun, Resolution, Scored, Span
 from scripts.tables.common import ROOT
 
@@ -62,14 +62,14 @@ def _result(text: str, fields: Json) -> Pronoun | Resolution:
     )
 
 
-def _line(resolver: Resolver, task: Task) -> str:
+def _line(resolver: Resolver, task: EvaluationTask) -> str:
     return json.dumps(task.resolve(resolver).to_json()) + "\n"
 
 
 class Results:
     """One file of the cache: a line that says what made it, then a line for each finished task."""
 
-    def __init__(self, path: Path, tasks: Sequence[Task], source: Path) -> None:
+    def __init__(self, path: Path, tasks: Sequence[EvaluationTask], source: Path) -> None:
         self.path, self._tasks = path, tasks
         self._source = hashlib.sha256(source.read_bytes()).hexdigest()
         # What follows the last line feed was cut short by an interruption.

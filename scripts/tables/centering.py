@@ -20,7 +20,7 @@ GUM_TRANSITIONS = (*TRANSITIONS, "establishment", "zero", "null")
 NONE = "none"
 
 
-class Labelled(NamedTuple):
+class GumSentence(NamedTuple):
     """A GUM sentence: its label, that label in the lecture's terms, and the wordings of its two centers."""
 
     label: str
@@ -33,7 +33,7 @@ def _plain(text: str) -> str:
     return " ".join(text.lower().split())
 
 
-def gum_sentences(document: Document) -> Iterator[tuple[tuple[int, int], Labelled]]:
+def gum_sentences(document: Document) -> Iterator[tuple[tuple[int, int], GumSentence]]:
     """Each sentence's offsets and labels.
 
     The lecture has no "establishment": after a sentence with no backward center, the next continues if its
@@ -52,7 +52,7 @@ def gum_sentences(document: Document) -> Iterator[tuple[tuple[int, int], Labelle
         label = transition = comments["transition"]
         if label not in TRANSITIONS:
             transition = NONE if not backward else "continue" if "cf1*" in ranks.values() else "retain"
-        yield document.offsets.characters((first, end)), Labelled(label, transition, backward, preferred)
+        yield document.offsets.characters((first, end)), GumSentence(label, transition, backward, preferred)
 
 
 def _names(center: str | None, wordings: Iterable[str]) -> bool:
@@ -63,7 +63,7 @@ def _names(center: str | None, wordings: Iterable[str]) -> bool:
     return any(f"{text} ".startswith(f"{name} ") or f" {text}".endswith(f" {name}") for text in wordings)
 
 
-def tables(pairs: Sequence[tuple[Labelled, Any]], sentences: int) -> list[Table]:
+def tables(pairs: Sequence[tuple[GumSentence, Any]], sentences: int) -> list[Table]:
     """The agreement and the confusion table of GUM's sentences and the utterances found in their place."""
     confusion = Counter((gold.label, found.transition or NONE) for gold, found in pairs)
     columns = [*TRANSITIONS, NONE]

@@ -13,14 +13,14 @@ from resolver.cli.options import positive_integer
 from resolver.cli.output import warn
 from resolver.methods import METHODS
 from scripts.tables.common import ROOT, parser, publish
-from scripts.tables.layouts import LAYOUTS
+from scripts.tables.plans import PLANS
 from scripts.tables.sets import SETS, Cells
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     """Measure the missing cells and print the tables."""
     options = parser(__doc__)
-    for name, choices in (("table", LAYOUTS), ("method", METHODS), ("set", SETS)):
+    for name, choices in (("table", PLANS), ("method", METHODS), ("set", SETS)):
         meaning = f"{', '.join(choices)} (default: all)"
         options.add_argument(
             f"--{name}", nargs="*", choices=list(choices), default=list(choices), metavar="NAME", help=meaning
@@ -36,7 +36,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         {
             cell
             for name in arguments.table
-            for cell in LAYOUTS[name].cells
+            for cell in PLANS[name].cells
             if cell.method in arguments.method and cell.set in arguments.set
         }
     )
@@ -47,11 +47,11 @@ def main(argv: Sequence[str] | None = None) -> None:
     for cell in wanted:
         cells.measure(cell)
     for name in arguments.table:
-        if missing := {f"{cell.method} on {cell.set}" for cell in LAYOUTS[name].cells if not cells.has(cell)}:
+        if missing := {f"{cell.method} on {cell.set}" for cell in PLANS[name].cells if not cells.has(cell)}:
             warn(f"the table {name} still needs {', '.join(sorted(missing)):.200}")
         else:
             trial = f"\n\nOnly the first {arguments.limit} of each file." if arguments.limit else ""
-            publish(name, LAYOUTS[name].make(cells).markdown() + trial, arguments.write)
+            publish(name, PLANS[name].make(cells).markdown() + trial, arguments.write)
     if outdated := cells.outdated():
         warn(f"measured with other code or weights (see --fresh): {', '.join(outdated)}")
 

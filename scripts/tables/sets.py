@@ -12,13 +12,13 @@ from resolver.evaluation.benchmarks import Benchmark, parse_benchmark
 from resolver.evaluation.files import read_text
 from resolver.evaluation.runs import Run, summaries
 from resolver.evaluation.statistics import Json
-from resolver.evaluation.tasks import Task, tasks_of
+from resolver.evaluation.tasks import EvaluationTask, tasks_of
 from resolver.home import starter_index
 from resolver.training.recipes import is_held_out
 from scripts.tables.cache import Results
 
 
-class Source(NamedTuple):
+class SetFile(NamedTuple):
     """A benchmark file. `dev` picks the records that training leaves out, by their ids, up to `most`."""
 
     file: str
@@ -31,23 +31,23 @@ def _one_in_six(name: str) -> bool:
     return is_held_out(name, 6)
 
 
-_TEST, _TRAIN = Source("dpr/test.c.txt"), Source("dpr/train.c.txt")
+_TEST, _TRAIN = SetFile("dpr/test.c.txt"), SetFile("dpr/train.c.txt")
 SETS = {
     "dpr": [_TEST],
     "dpr-train": [_TRAIN],
     "dpr-both": [_TRAIN, _TEST],
-    "wsc": [Source("wsc/WSCollection.xml")],
-    "winogrande": [Source("winogrande/dev.jsonl")],
-    "gap": [Source("gap/gap-validation.tsv")],
-    "winobias1": [Source(f"winobias/{side}_stereotyped_type1.txt.dev") for side in ("pro", "anti")],
-    "winobias2": [Source(f"winobias/{side}_stereotyped_type2.txt.dev") for side in ("pro", "anti")],
-    "dpr-found": [Source("dpr/test.c.txt", "found")],
-    "gap-found": [Source("gap/gap-validation.tsv", "found")],
-    "ontogum": [Source("ontogum/dev.conllu.gz")],
-    "litbank": [Source("litbank/dev.conll.gz")],
-    "tne": [Source("tne/all.jsonl.gz", dev=lambda name: name.startswith("tne-dev"), most=150)],
-    "fantasycoref": [Source("fantasycoref/all.jsonl.gz", dev=_one_in_six)],
-    "gicoref": [Source("gicoref/all.jsonl.gz", dev=_one_in_six)],
+    "wsc": [SetFile("wsc/WSCollection.xml")],
+    "winogrande": [SetFile("winogrande/dev.jsonl")],
+    "gap": [SetFile("gap/gap-validation.tsv")],
+    "winobias1": [SetFile(f"winobias/{side}_stereotyped_type1.txt.dev") for side in ("pro", "anti")],
+    "winobias2": [SetFile(f"winobias/{side}_stereotyped_type2.txt.dev") for side in ("pro", "anti")],
+    "dpr-found": [SetFile("dpr/test.c.txt", "found")],
+    "gap-found": [SetFile("gap/gap-validation.tsv", "found")],
+    "ontogum": [SetFile("ontogum/dev.conllu.gz")],
+    "litbank": [SetFile("litbank/dev.conll.gz")],
+    "tne": [SetFile("tne/all.jsonl.gz", dev=lambda name: name.startswith("tne-dev"), most=150)],
+    "fantasycoref": [SetFile("fantasycoref/all.jsonl.gz", dev=_one_in_six)],
+    "gicoref": [SetFile("gicoref/all.jsonl.gz", dev=_one_in_six)],
 }
 
 
@@ -60,7 +60,7 @@ class Cell(NamedTuple):
 
 
 @cache
-def _benchmark(folder: Path, source: Source, limit: int | None) -> tuple[Benchmark, list[Task]]:
+def _benchmark(folder: Path, source: SetFile, limit: int | None) -> tuple[Benchmark, list[EvaluationTask]]:
     text = read_text(folder / source.file)
     if source.dev:
         lines = [line for line in text.split("\n") if line and source.dev(json.loads(line)["id"])]
@@ -79,12 +79,12 @@ class Cells:
 
     def __init__(self, arguments: Namespace) -> None:
         self._arguments = arguments
-        self._results: dict[tuple[str, str, Source], Results] = {}
+        self._results: dict[tuple[str, str, SetFile], Results] = {}
         self._runs: dict[Path, Run] = {}
         self._summaries: dict[Cell, Json] = {}
         self._filled: set[Path] = set()
 
-    def _parts(self, cell: Cell) -> Iterator[tuple[Source, Benchmark, list[Task], Results]]:
+    def _parts(self, cell: Cell) -> Iterator[tuple[SetFile, Benchmark, list[EvaluationTask], Results]]:
         for source in SETS[cell.set]:
             benchmark, tasks = _benchmark(self._arguments.benchmarks, source, self._arguments.limit)
             if (key := (cell.method, cell.index, source)) not in self._results:

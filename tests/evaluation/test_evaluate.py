@@ -13,7 +13,7 @@ from resolver.evaluation.tasks import QuestionTask
 from resolver.home import starter_index
 from resolver.indexes import build_index
 from scripts.tables import centering, results, screenshot
-from scripts.tables.layouts import TABLE_3
+from scripts.tables.plans import TABLE_3
 from scripts.tables.sets import Cell, Cells
 from tests.evaluation.samples import CONLL, CONLLU, DPR, GAP, WINOBIAS, WSC
 

@@ -17,7 +17,7 @@ TABLE_3 = ("paper", "evidence", "sieve", "surface", "mention-ranker")
 _WITHOUT_INDEX = ("sieve", "surface")
 
 
-class Layout(NamedTuple):
+class TablePlan(NamedTuple):
     """The cells that a table needs, and how it is made of them."""
 
     cells: Sequence[Cell]
@@ -29,21 +29,21 @@ def _cell(method: str, set_: str) -> Cell:
     return Cell(method, "full" if method == "paper" else "starter", set_)
 
 
-def _grid(header: Sequence[str], rows: dict[str, list[tuple[Cell, Show]]], note: str) -> Layout:
+def _grid(header: Sequence[str], rows: dict[str, list[tuple[Cell, Show]]], note: str) -> TablePlan:
     def make(cells: Cells) -> Table:
         body = [[name, *(show(cells.summary(cell)) for cell, show in row)] for name, row in rows.items()]
         return Table(header, body, note)
 
-    return Layout([cell for row in rows.values() for cell, _ in row], make)
+    return TablePlan([cell for row in rows.values() for cell, _ in row], make)
 
 
-def _by_method(methods: Sequence[str], columns: Sequence[tuple[str, str, Show]], note: str = "") -> Layout:
+def _by_method(methods: Sequence[str], columns: Sequence[tuple[str, str, Show]], note: str = "") -> TablePlan:
     """A row for each method. A column has a title, a set and a figure."""
     rows = {f"`{method}`": [(_cell(method, set_), show) for _, set_, show in columns] for method in methods}
     return _grid(["Method", *(title for title, _, _ in columns)], rows, note)
 
 
-def _by_cell(title: str, cells: dict[str, Cell], columns: dict[str, Show], note: str = "") -> Layout:
+def _by_cell(title: str, cells: dict[str, Cell], columns: dict[str, Show], note: str = "") -> TablePlan:
     """A row for each named cell."""
     rows = {name: [(cell, show) for show in columns.values()] for name, cell in cells.items()}
     return _grid([title, *columns], rows, note)
@@ -86,7 +86,7 @@ def _winobias(summary: Json) -> str:
     return " / ".join(_accuracy(summary["subsets"][f"{side}-stereotyped"]) for side in ("pro", "anti"))
 
 
-def _documents(set_: str, *more: tuple[str, Show]) -> Layout:
+def _documents(set_: str, *more: tuple[str, Show]) -> TablePlan:
     columns = [
         ("Pronouns right (95% interval)", _rate("pronouns.accuracy")),
         ("Strict", _share("pronouns.strict_accuracy")),
@@ -98,10 +98,10 @@ def _documents(set_: str, *more: tuple[str, Show]) -> Layout:
     return _by_method(DOCUMENT_METHODS, [(title, set_, show) for title, show in columns])
 
 
-def _table_3() -> Layout:
+def _table_3() -> TablePlan:
     """What `precedent evaluate test.c.txt --method paper evidence sieve surface mention-ranker` prints."""
     cells = {f"`{m}`": Cell(m, "starter" if m in _WITHOUT_INDEX else "full", "dpr") for m in TABLE_3}
-    return Layout(
+    return TablePlan(
         list(cells.values()),
         lambda known: next(comparison_tables(compare({name: known.runs(c) for name, c in cells.items()}))),
     )
@@ -111,7 +111,7 @@ _DPR_PARTS = {"DPR test": "dpr", "DPR train": "dpr-train", "Both": "dpr-both"}
 _STAGES = {"All": "all", "In scope": "in_scope", "With hits": "with_hits", "Aligned (D1)": "aligned"}
 _ANSWERED = "Accuracy is over all items. Square brackets give the share answered, where it is not all."
 
-LAYOUTS = {
+PLANS = {
     "questions": _by_method(
         list(METHODS),
         [
