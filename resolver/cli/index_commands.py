@@ -34,7 +34,7 @@ def register(commands: options.Commands) -> None:
         "sources",
         nargs="+",
         metavar="SOURCE",
-        help="text, JSON Lines (also .gz, .zst) or Parquet, a folder of them, or a slice: "
+        help="text, JSON Lines or CoNLL-U (also .gz, .zst), Parquet, a folder of them, or a slice: "
         "c4-en-1, c4-en-10, c4-en-100, c4-en, c4-realnewslike",
     )
     build.add_argument(
