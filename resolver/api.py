@@ -112,7 +112,11 @@ class Resolver:
         method: Method = getattr(import_module(f"resolver.methods.{module}"), name)(
             Settings(self.index_path, self._reader, self._decoding, self.model_path)
         )
-        if method.uses_index and self.index_path == starter_index() and not self.index_path.exists():
+        if (
+            method.uses_index
+            and self.index_path == starter_index().absolute()
+            and not self.index_path.exists()
+        ):
             raise InputError("there is no index yet: run `precedent setup`")
         _ = method.corpus  # A missing or damaged index is reported before any work is done.
         return method
@@ -120,7 +124,7 @@ class Resolver:
     @property
     def uses_starter_index(self) -> bool:
         """Whether the method uses an index, and that is only the starter index."""
-        return self._method.uses_index and self.index_path == starter_index()
+        return self._method.uses_index and self.index_path == starter_index().absolute()
 
     @property
     def fingerprint(self) -> str | None:

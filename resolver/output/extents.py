@@ -69,7 +69,10 @@ def personal_name(parse: Parse, mention: Mention) -> range:
         word = parse.lower[token].rstrip(".")
         outside = parse.entity_types[head] == "PERSON" and parse.entity_types[token] != "PERSON"
         titled = word in TITLES or _SHORT_TITLE.fullmatch(parse.words[token]) or parse.words[token] == "."
-        if titled or is_office(word) or (outside and parse.tags[token] != "NNP"):
+        lettered = (
+            len(word) > 2 and parse.words[token].isupper() and parse.words[head].istitle() and word.isalpha()
+        )
+        if titled or lettered or is_office(word) or (outside and parse.tags[token] != "NNP"):
             first = token + 1
         elif feminine_share(word) is not None and not outside:
             break

@@ -10,15 +10,15 @@ _IDIOMS = {
         r"(make|hit|lose|get|blow|cut|nail|wing|beat|overdo|mean|screw) ! (\.|and|but|when|because)",
         r"make [_!] (to(?! be)|through|home|back|out|up to|in \.|in time|there|here|big|past|onto|this far)",
         r"(take|keep) [_!] (easy|slow|real|simple|for granted|from i|upon|personally)",
-        r"(damn|darn|dang|face|worth|forget|admit|believe|doubt|bet|guess|help|suffice|do) !",
-        r"(that|this|so) be (about |not )?[_!]|as _ (be|happen|stand) \.|call [_!] (a day|quit)",
+        r"(damn|darn|dang|face|worth|forget|admit|believe|doubt|bet|guess|help|suffice|do|appreciate) !",
+        r"(that|this|so) be (about |not )?[_!]|as _ (be|happen|stand) (\.|call|know)|call [_!] (a day|quit)",
         r"(go for|think of|think about|be at|get over|get to|out of|hang of|sake of|bottom of) ! \.",
         r"when _ come (down )?to|_ (all |just |really )?(depend (\.|on wh\w+|on how)|turn out|boil down)",
         r"_ do (not|n't) matter|_ be (about |high )?time|_ be (just )?(that|because|as if|up to|leave to)",
         r"_ (\w+ ){0,2}take (\w+ ){1,5}(to|for)|(have|put|owe) ! (that|this way|simply|mildly|to \w+sel\w+)",
-        r"(love|like|hate|appreciate) ! (when|if|that)|_ (look|seem|sound|feel) (like|as) (i|we|you|they|if)",
+        r"(love|like|hate) ! (when|if|that)|_ (look|seem|sound|feel) (like|as) (i|we|you|they|if)",
     ),
-    "they": (r"_ (say|call it|tell i)",),
+    "they": (r"_ (say|call it|tell i)|as _ be (call|know)",),
     "you": (r"thank [_!]|_ (know|see) \.|(mind|bless|see) ! \.",),
     "i": (r"_ mean \.|dear [_!]",),
     "possessive": (
@@ -26,7 +26,7 @@ _IDIOMS = {
         r"! (majesty|highness|lordship|ladyship|excellency|honou?r \.)",
         r"(make|find|work|pick|fight|push|force|on|have|get|lose|go|of) ! way",
         r"(take|bide) ! (time|toll|leave|course|turn)|(hold|catch|under) ! (breath|tongue)",
-        r"(lose|keep) ! (temper|cool|mind|nerve)|(change|up) ! mind|in ! (entirety|turn)",
+        r"(lose|keep) ! (temper|cool|mind|nerve)|(change|up) ! mind|in ! (entirety|turn)|to ! liking",
     ),
 }
 _PATTERNS = {kind: re.compile(rf"(?<!\S)({'|'.join(idioms)})(?!\S)") for kind, idioms in _IDIOMS.items()}

@@ -4,6 +4,7 @@ from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from resolver.discourse.chains import Discourse
@@ -155,10 +156,12 @@ class Phraser:
     def _coordination(self, mention: Mention, use: Use, depth: int) -> Phrase | None:
         parse = self._parse
         members = [self._mention_at(head) for head in conjuncts(parse, mention.head) if head < mention.end]
-        tokens = range(mention.first, members[-1].head + 1)
+        between = [parse.lower[one.head + 1 : other.first] for one, other in pairwise(members)]
+        # A conjunct after a longer phrase may belong to the end of that phrase.
         if (
-            "and" not in parse.lower[tokens.start : tokens.stop]
-            and "&" not in parse.lower[tokens.start : tokens.stop]
+            not between
+            or between[-1][-1:] not in (["and"], ["&"])
+            or any(len(words) > 2 for words in between)
         ):
             return None
         # In "the old doors and windows", the later nouns share what stands before the first.

@@ -7,7 +7,7 @@ from resolver.syntax.mentions import Mention
 from resolver.syntax.parse import Parse
 from resolver.syntax.words import PRONOUNS
 
-_NEVER_AFTER_POSSESSOR = frozenset("not been so too just".split())
+_NEVER_AFTER_POSSESSOR = frozenset("not been so too just is are was were".split())
 _SAID_OF_SUBJECT = frozenset("able unable ready likely meant expected known said".split())
 _FILLS_CLAUSE = ("dobj", "ccomp", "xcomp", "attr", "acomp", "mark", "nsubj")
 
@@ -48,7 +48,7 @@ def _is_misspelt(parse: Parse, token: int) -> bool:
     after = range(token + 1, min(token + 8, parse.sentence(token).stop))
     return (
         not any(parse.tags[other][0] in "NC" for other in after)
-        or parse.tags[after[0]] in ("DT", "IN", "TO", "PRP", "PRP$", ".")
+        or parse.tags[after[0]] in ("DT", "IN", "TO", "PRP", "PRP$", ".", "MD")
         or parse.lower[after[0]] in _NEVER_AFTER_POSSESSOR
     )
 

@@ -58,17 +58,16 @@ class Speller:
 
     def _inner_form(self, token: int, is_name: bool) -> str:
         parse, written = self._parse, self.written(token)
-        if (
-            token in parse.objects
-            or not (written.istitle() and opens_sentence(parse, token))
-            or written == "I"
-        ):
+        if token in parse.objects or not written.istitle() or written == "I":
             return written
-        if parse.tags[token] in ("DT", "PRP$", "CD"):
+        if parse.tags[token] in ("DT", "PRP$") and not is_name:
             return written.lower()
+        if not opens_sentence(parse, token):
+            return written
         seen_lower, seen_capital = (form in self._inside_sentences for form in (written.lower(), written))
         proper = is_name or parse.tags[token].startswith("NNP") or parse.entity_types[token] == "NORP"
-        ordinary = seen_lower or (is_common_word(parse.lemmas[token]) and not seen_capital)
+        common = parse.tags[token] == "CD" or is_common_word(parse.lemmas[token])
+        ordinary = seen_lower or (common and not seen_capital)
         return written.lower() if ordinary and not proper else written
 
     def spell(self, tokens: Sequence[int], is_name: bool) -> str:
@@ -81,23 +80,23 @@ class Speller:
         ends_sentence = last == parse.sentence(last).stop - 1 and re.fullmatch(r"\w\.", parse.words[last])
         return text[:-1] if ends_sentence else text
 
+    def _is_coined(self, token: int) -> bool:
+        """Whether a singular noun is no word of the dictionary, like "fastq" or "node-fetch"."""
+        parse = self._parse
+        tokens = whole_words(parse, token, token + 1)
+        word = parse.lemmas[token] if len(tokens) == 1 else "".join(parse.lower[token : tokens.stop])
+        is_noun = parse.tags[tokens[-1]] in ("NN", "NNP") and (
+            len(tokens) == 1 or parse.deps[tokens[-1]] != "compound"
+        )
+        return is_noun and not is_common_word(word)
+
     def keeps_lower_case(self, token: int, is_name: bool) -> bool:
         """Whether a word takes no capital even at the start of a sentence, like "npm" or "iPhone"."""
         parse, written = self._parse, self.written(token)
         if parse.tags[token] in ("DT", "PRP$") or written[0].isupper():
             return False
-        as_written_there = token == parse.sentence(token).start and parse.tags[token][0] == "N"
-        word = parse.wording(token, whole_words(parse, token, token + 1).stop)
-        if "-" in word and parse.tags[token][0] == "N" and parse.heads[token] == token + 2:
-            unusual = (
-                parse.tags[token + 2] != "NNS"
-                and parse.deps[token + 2] != "compound"
-                and not is_common_word(word)
-            )
-        else:
-            ordinary = written.isalpha() and written.islower() and is_common_word(parse.lemmas[token])
-            unusual = not ordinary and parse.tags[token][0] == "N" and parse.tags[token] != "NNS"
-        return is_name or as_written_there or unusual or not written.islower()
+        opened_so = token == parse.sentence(token).start and parse.tags[token][0] == "N"
+        return is_name or opened_so or not written.islower() or self._is_coined(token)
 
     def possessive(self, text: str, plural: bool) -> str:
         """A phrase with its possessive ending."""

@@ -21,6 +21,7 @@ _VAGUE = frozenset(
 _RANKING = frozenset("first last next only same".split())
 _LIKING = frozenset("adore dislike enjoy fear hate like love prefer study".split())
 _CONCRETE = frozenset("animal artifact body food object plant substance".split())
+_CLAUSE_WORDS = frozenset("am are is was were has have had does did if when why how but because".split())
 _INSIDE_NAMES = ("CC", "HYPH", "IN")
 
 
@@ -69,7 +70,7 @@ def _is_particular(parse: Parse, mention: Mention) -> bool:
     auxiliary = parse.child(verb, "aux", "auxpass")
     if mention.role.relation in ("nsubj", "nsubjpass"):
         return mention.plural and parse.tags[verb if auxiliary is None else auxiliary] == "VBD"
-    concrete = look_up(parse.lemmas[mention.head], "n").category in _CONCRETE
+    concrete = look_up(parse.lemmas[mention.head], "n").category in _CONCRETE and mention.being != "person"
     return parse.lemmas[verb] not in _LIKING and (mention.plural or concrete)
 
 
@@ -188,7 +189,8 @@ def _is_cut_short(parse: Parse, mention: Mention) -> bool:
     modifies = parse.deps[head] in ("compound", "amod", "nmod") and parse.heads[head] > head
     if mention.form == "name":
         return modifies and is_named(parse, following) and parse.tags[following] != "CD"
-    attached = parse.heads[following] == head and parse.tags[following] in ("NN", "NNS", "JJ")
+    goes_on = parse.tags[following] in ("NN", "NNS", "JJ", "RP") or parse.lower[following] in ("away", "not")
+    attached = goes_on and parse.heads[following] == head
     return modifies or (attached and parse.deps[following] != "npadvmod")
 
 
@@ -229,8 +231,14 @@ def trim(parse: Parse, mention: Mention, is_person: bool, with_ending: bool) -> 
     office = is_office(parse.lower[head]) and (
         parse.child(head, "det", "poss") is not None or parse.lower[head + 1 : head + 2] == ["of"]
     )
+    found = None
     if is_name and is_person and not (office or mention.plural):
         tokens = personal_name(parse, mention)
         article = tokens.start > mention.first and parse.lower[tokens.start - 1] == "the"
-        return Trimmed(list(tokens), article) if word_count(parse, tokens) <= MOST_WORDS + 1 else None
-    return _noun(parse, mention, with_ending) if is_name or parse.tags[head][0] == "N" else None
+        found = Trimmed(list(tokens), article) if word_count(parse, tokens) <= MOST_WORDS + 1 else None
+    elif is_name or parse.tags[head][0] == "N":
+        found = _noun(parse, mention, with_ending)
+    # A wrong parse can draw in words of the clause: "Is Panose".
+    modifiers = range(found.tokens[0], head) if found else ()
+    strays = any(parse.lower[t] in _CLAUSE_WORDS or parse.tags[t] in ("VBZ", "MD") for t in modifiers)
+    return None if strays else found

@@ -5,7 +5,7 @@ from resolver.syntax.lexicon import look_up, third_singular
 from resolver.syntax.parse import Parse
 from resolver.syntax.words import PRONOUNS
 
-SURE = 0.75
+SURE, VERY_SURE = 0.75, 0.98
 _SPELLED_OUT = {"'re": "are", "'ve": "have", "'ll": "will", "'m": "am"}
 _SINGULAR = {"am": "is", "are": "is", "were": "was", "have": "has", "do": "does"}
 _SUBJECTS = ("nsubj", "nsubjpass")
@@ -21,12 +21,16 @@ def _spelled_out(parse: Parse, token: int) -> str | None:
     verb = next((t for t in rest if parse.tags[t] != "RB"), None)
     if word == "'s" and (verb is None or parse.tags[verb] not in ("VBN", "VBD", "VB", "VBP")):
         # "It's own" and "it's name is" are slips for "its".
-        slip = verb is not None and (
-            parse.lower[verb] == "own" or parse.deps[token - 1] == "poss" or parse.deps[verb] in _SUBJECTS
+        noun_follows = parse.lower[token - 1] == "it" and parse.tags[token + 1 : token + 2] in (
+            ["NN"],
+            ["NNS"],
         )
-        return None if slip else other
+        slip = verb is not None and (parse.lower[verb] == "own" or parse.deps[verb] in _SUBJECTS)
+        return None if slip or noun_follows or parse.deps[token - 1] == "poss" else other
     share = perfect_chance(parse.lower[token - 1], word, " ".join(parse.words[rest.start : rest.stop]))
-    return perfect if share >= SURE else other if share <= 1 - SURE else None
+    # Where the parser reads a perfect, it takes more to overrule it.
+    as_perfect = verb is not None and parse.tags[verb] == "VBN" and parse.deps[token] == "aux"
+    return perfect if share >= SURE else other if share <= 1 - (VERY_SURE if as_perfect else SURE) else None
 
 
 def _finite_verbs(parse: Parse, subject: int) -> list[int]:

@@ -27,6 +27,8 @@ PHRASES = [
     ("We met {Vera's uncle}. {His} boat sank.", "The uncle's boat sank."),
     ("{My cousin} rang. {He} is ill.", "My cousin is ill."),
     ("{Vera|2}: {My|2} {cousin} rang.\nHugo: Is {he} ill?", "Hugo: Is Vera's cousin ill?"),
+    ("I got a lift from {mum}, as {she} was passing.", "as mum was passing."),
+    ("{Norvik CEO Ivan Petrov} spoke. Then {he} left.", "Then Ivan Petrov left."),
     ("{Lena and Omar} met. {Their} train was late.", "Lena and Omar's train was late."),
     ("We sell {a desk and a chair}. {They} match.", "The desk and the chair match."),
     ("{Lena} phoned {Omar|2}. Later {they|1+2} met.", "Later Lena and Omar met."),
@@ -101,7 +103,11 @@ STAYS = {
         "{The dogs} ran. The two of {them} barked.",
     ],
     "does not agree": ["We saw {a wall}. {He} was tall.", "We saw {the walls}. {It} was tall."],
-    "verb": ["{The board} met. {They} are experts.", "{The board} met. {They} blame themselves."],
+    "verb": [
+        "I like {the inn} for {it}'s garden.",
+        "{The board} met. {They} are experts.",
+        "{The board} met. {They} blame themselves.",
+    ],
     "no short, clear phrase": [
         "{Every pilot} checks {his} fuel.",
         "{Nobody} said that {he} was late.",
