@@ -17,7 +17,7 @@ from resolver.api import Resolver, is_analysed
 SPANS_PREFIX = "coref_clusters"
 _STORED = ("coref_pronouns", "resolved_text", "coref_edits", "coref_names", "coref_mentions")
 # Where spaCy keeps the value of an extension that has no getter.
-_OTHERS_CLUSTERS = ("._.", "coref_clusters", None, None)
+_OTHERS_CLUSTERS: Any = ("._.", "coref_clusters", None, None)
 
 
 def _keys(doc: Doc) -> list[str]:

@@ -147,6 +147,8 @@ class Rewriter:
             return "its verb cannot be made to fit"
         changed = [Edit(parse.starts[verb], parse.ends[verb], word) for verb, word in verbs.items()]
         edits = (self._edit(token, token + 1, phrase, possessive), *changed)
+        if not all(parse.is_prose(edit.start, edit.end) for edit in edits):
+            return "there is markup inside its words"
         return Replacement(number, () if speaks else antecedents, edits)
 
     def _edit(self, first: int, end: int, phrase: Phrase, possessive: bool) -> Edit:

@@ -69,7 +69,7 @@ def _fit(choice: str, examples: list[Example]) -> dict[str, float]:
 def main() -> None:
     """Fit a model for each choice, and write them as one table."""
     with training_run(argparse.ArgumentParser(description=__doc__), "wordings.npz") as options:
-        weights = {}
+        weights: dict[str, float] = {}
         for choice, examples in _examples().items():
             weights |= _fit(choice, examples)
         table = np.array([0, *weights.values()], dtype=np.float16)
