@@ -1,69 +1,119 @@
 """Align a snippet with the source sentence (the paper's section 3.3), and score the analogy (3.4)."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
-from resolver.examples.events import connective_at, is_negated
+from resolver.examples.clauses import (
+    OBJECT,
+    RECIPIENT,
+    SUBJECT,
+    Clause,
+    close_synonyms,
+    kinds_of,
+    place_of,
+    read_clause,
+)
+from resolver.examples.constructions import Construction, link_of, wordings_of
+from resolver.examples.events import Link, meaning_of
 from resolver.examples.frames import settled_antecedents
-from resolver.examples.query import Actors, part_of_speech, synonyms_of
-from resolver.syntax.cases import Case
-from resolver.syntax.mentions import mentions_in
+from resolver.syntax.mentions import Mention, mentions_in
 from resolver.syntax.parse import Parse
-from resolver.syntax.roles import Role, roles, verb_of
-from resolver.syntax.wordnet import path_similarity
+from resolver.syntax.roles import roles
+
+# Finds the mentions, among some earlier ones, that a snippet's pronoun refers to.
+Settle = Callable[[Parse, Mention, list[Mention]], list[Mention]]
+_SENSE = attrgetter("pos", "particle", "support", "negated")
+
+
+class Part(NamedTuple):
+    """An actor of a snippet, in its place in a clause."""
+
+    actor: Mention
+    place: str
+    clause: Clause
 
 
 class Analogy(NamedTuple):
-    """The example's pronoun is to its antecedent as the source's pronoun is to candidate number
-    `candidate`.
-    """
+    """A snippet in which one entity has the part of candidate number `candidate`, and then the pronoun's."""
 
+    snippet: Parse
     candidate: int
-    wording: str
-    score: float
+    first: Part
+    second: Part
+    link: Link
 
 
-def _aligned(source: Parse, wanted: Role, snippet: Parse, actor: int) -> Role | None:
-    """The actor's role in the snippet that has a synonymous head, the same class and the same negation."""
-    heads = {source.lemmas[wanted.predicate], *synonyms_of(source, wanted.predicate)}
-    negated = is_negated(source, verb_of(source, wanted.predicate))
-    for role in roles(snippet, actor):
-        alike = role.category == wanted.category and snippet.lemmas[role.predicate] in heads
-        if alike and is_negated(snippet, verb_of(snippet, role.predicate)) == negated:
-            return role
-    return None
+def by_grammar(snippet: Parse, pronoun: Mention, earlier: list[Mention]) -> list[Mention]:
+    """The same pronoun again, or the only mention that agreement and binding allow."""
+    return settled_antecedents(snippet, pronoun, earlier, abstract=True)
 
 
-def _similarity(source: Parse, token: int, role: Role, snippet: Parse, other: int, other_role: Role) -> float:
-    """Attributional similarity: that of the two words, by their noun senses, plus that of their heads."""
-    head, other_head = source.lemmas[role.predicate], snippet.lemmas[other_role.predicate]
-    verbs = part_of_speech(source, role.predicate) == "v"
-    heads = 1.0 if head == other_head else path_similarity(head, other_head, verbs)
-    return path_similarity(source.words[token], snippet.words[other]) + heads
+def _same_sense(wanted: Clause, found: Clause) -> bool:
+    """Whether two like predicates have the same particle and negation. "Laughed" will do for "laughed at"."""
+    same_idiom = found.idiom == wanted.idiom or (not found.idiom and wanted.idiom in wanted.actors)
+    return same_idiom and _SENSE(found) == _SENSE(wanted)
 
 
-def analogies(case: Case, actors: Actors, snippet: Parse) -> Iterator[Analogy]:
-    """The analogies that one snippet gives, at most one for each candidate."""
-    source = case.parse
-    opens = connective_at(source, case.pronoun.head - 1)
+def _parts(snippet: Parse, mentions: list[Mention], wanted: Clause) -> Iterator[Part]:
+    """The actors of the snippet's clauses that have the wanted predicate, particle and negation."""
+    lemmas = {wanted.lemma, *close_synonyms(wanted.lemma, wanted.pos)}
+    for mention in mentions:
+        for role in roles(snippet, mention.head):
+            word = meaning_of(snippet, role.predicate)
+            if role.category and word != mention.head and snippet.lemmas[word] in lemmas:
+                clause = read_clause(snippet, role, mentions)
+                if _same_sense(wanted, clause):
+                    yield Part(mention, place_of(snippet, role), clause)
+
+
+def _same_frame(source: Construction, found: Clause) -> bool:
+    """Whether a clause has the first's actors, of the same kinds. An agent or a phrase may be left out."""
+    wanted = source.first.actors
+    if any((place in wanted) != (place in found.actors) for place in (OBJECT, RECIPIENT)):
+        return False
+    if SUBJECT not in found.actors and not found.passive:
+        return False
+    if any(actor.case == "reflexive" for actor in found.actors.values()):
+        return False
+    return all(kinds_of(wanted[p]) & kinds_of(found.actors[p]) for p in source.places if p in found.actors)
+
+
+def _same_statement(source: Construction, snippet: Parse, found: Part) -> bool:
+    """Whether a clause says of its actor what the second says of the pronoun."""
+    wanted, theirs = source.second.actors.get(OBJECT), found.clause.actors.get(OBJECT)
+    if found.place != source.place or (wanted is None) != (theirs is None):
+        return False
+    if source.second.is_vague and wanted and theirs:
+        return source.case.parse.lemmas[wanted.head] == snippet.lemmas[theirs.head]
+    return True
+
+
+def _one_entity(snippet: Parse, mentions: list[Mention], earlier: Part, later: Part, settle: Settle) -> bool:
+    """Whether the later actor is a pronoun for the earlier one, and for no other mention between them."""
+    start = min(actor.head for actor in earlier.clause.actors.values())
+    end = min(actor.head for actor in later.clause.actors.values())
+    between = [mention for mention in mentions if start <= mention.head < end]
+    return later.actor.case == "plain" and earlier.actor in settle(snippet, later.actor, between)
+
+
+def analogies(source: Construction, snippet: Parse, settle: Settle = by_grammar) -> Iterator[Analogy]:
+    """The analogies that one snippet gives."""
     mentions = mentions_in(snippet)
-    for place, pronoun in enumerate(mentions):
-        second = _aligned(source, actors.pronoun, snippet, pronoun.head) if pronoun.case == "plain" else None
-        if second is None or (opens and not connective_at(snippet, pronoun.head - 1)):
+    seconds = [
+        part for part in _parts(snippet, mentions, source.second) if _same_statement(source, snippet, part)
+    ]
+    for first in _parts(snippet, mentions, source.first) if seconds else ():
+        if first.place not in source.places or not _same_frame(source, first.clause):
             continue
-        found = {}
-        for antecedent in settled_antecedents(snippet, pronoun, mentions[:place]):
-            for number, (candidate, wanted) in enumerate(
-                zip(case.candidates, actors.candidates, strict=True)
+        for second in seconds:
+            swapped = second.clause.verb < first.clause.verb
+            earlier, later = (second, first) if swapped else (first, second)
+            link = link_of(snippet, earlier.clause, later.clause)
+            if link is None or not _one_entity(snippet, mentions, earlier, later, settle):
+                continue
+            if any(
+                link.relation in wording.relations and (link.fronted, swapped) == wording[1:]
+                for wording in wordings_of(source.link)
             ):
-                if candidate and wanted and (first := _aligned(source, wanted, snippet, antecedent.head)):
-                    score = _similarity(
-                        source, case.pronoun.head, actors.pronoun, snippet, pronoun.head, second
-                    )
-                    score += _similarity(source, candidate.head, wanted, snippet, antecedent.head, first)
-                    example = f"{snippet.words[pronoun.head]}:{snippet.words[antecedent.head]}"
-                    wording = f"{example}::{case.question.pronoun}:{source.words[candidate.head]}"
-                    found[number] = Analogy(number, wording, score / 2)
-        if found:
-            yield from found.values()
-            return
+                yield Analogy(snippet, source.places.index(first.place), first, second, link)

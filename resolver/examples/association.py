@@ -9,8 +9,8 @@ from typing import Any
 
 import numpy as np
 
+from resolver.examples.backoff import Situation
 from resolver.examples.events import Event
-from resolver.examples.precedents import Situation
 from resolver.examples.vectors import centroid, polarity, vectors
 from resolver.weights import label_numbers, load_arrays
 

@@ -1,4 +1,4 @@
-"""What the corpus knows: the shipped counts, and the counts and sentences of a mined index."""
+"""What the corpus knows: an index's sentences, the shipped counts, and those of a mined index."""
 
 import json
 from functools import cache, cached_property
@@ -39,11 +39,6 @@ class Corpus:
         return self._index
 
     @property
-    def is_mined(self) -> bool:
-        """Whether `index mine` has run, so that there are precedents to quote."""
-        return self._mined is not None
-
-    @property
     def fingerprint(self) -> str:
         """Names all of the index that can change an answer: its sentences, and how many of them are mined."""
         if self._mined is None:
@@ -68,10 +63,11 @@ class Corpus:
         numbers = hashed(keys)
         return sum((table.counts(numbers) for table in self.tables), np.zeros(len(keys)))
 
-    def examples(self, key: str) -> list[int]:
-        """The ids of a key's best few sentences."""
+    def examples(self, key: str) -> list[str]:
+        """A few of the mined sentences that were counted under a pair's key."""
         values = self._examples.all_values(hashed([key])[0]) if self._examples else []
-        return [value & (2**ID_BITS - 1) for value in values]
+        ids = [value & (2**ID_BITS - 1) for value in values]
+        return [sentence.text for sentence in self.index.sentences(ids)] if ids else []
 
 
 def source_hashes(index: Index) -> set[str]:

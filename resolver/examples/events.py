@@ -8,11 +8,13 @@ from resolver.syntax.parse import Parse
 from resolver.syntax.roles import Role, is_passive, verb_of
 
 LIGHT_VERBS = frozenset({"be", "do", "have", "make"})
+# Particles that the parser takes for adverbs.
+DIRECTIONS = frozenset({"back", "away"})
 _LINKING_VERBS = frozenset(
     "appear become feel get go grow look remain seem smell sound stay taste turn".split()
 )
-_NEGATIONS = frozenset("not n't nt never no nothing none hardly barely less least cannot".split())
-_PEOPLE = frozenset({"me", "us", "you", "him", "her", "them"})
+NEGATIONS = frozenset("not n't nt never no nothing none hardly barely less least cannot".split())
+PEOPLE = frozenset({"me", "us", "you", "him", "her", "them"})
 _FAILURES = frozenset({"fail", "refuse", "unable", "forget", "neglect"})
 _CONTENT = ("NN", "VB", "JJ", "RB", "RP", "MD")
 _ROLE_LETTERS = {"dobj": "o", "nsubjpass": "o", "iobj": "i", "pobj": "p"}
@@ -71,7 +73,7 @@ def side_of(letter: str) -> str:
 
 def is_negated(parse: Parse, token: int) -> bool:
     """Whether a word has a negation among its dependents."""
-    return any(parse.lower[child] in _NEGATIONS for child in parse.children[token])
+    return any(parse.lower[child] in NEGATIONS for child in parse.children[token])
 
 
 def _clause_words(parse: Parse, verb: int) -> list[int]:
@@ -84,7 +86,7 @@ def _clause_words(parse: Parse, verb: int) -> list[int]:
     return sorted(t for t in tokens if parse.tags[t].startswith(_CONTENT) and parse.tags[t] != "NNP")[:12]
 
 
-def _meaning(parse: Parse, predicate: int) -> int:
+def meaning_of(parse: Parse, predicate: int) -> int:
     """The word that carries a predicate's meaning: "wet" in "got wet", "teeth" in "had teeth"."""
     lemma = parse.lemmas[predicate]
     complement = None
@@ -105,14 +107,14 @@ def _meaning(parse: Parse, predicate: int) -> int:
 
 def predicate_lemma(parse: Parse, predicate: int) -> str:
     """The lemma that stands for a predicate, with its particle."""
-    word = _meaning(parse, predicate)
+    word = meaning_of(parse, predicate)
     particle = parse.child(word, "prt")
     return parse.lemmas[word] if particle is None else f"{parse.lemmas[word]}_{parse.lower[particle]}"
 
 
 def event_of(parse: Parse, role: Role) -> Event:
     """The event in which an actor has this role."""
-    verb, word = verb_of(parse, role.predicate), _meaning(parse, role.predicate)
+    verb, word = verb_of(parse, role.predicate), meaning_of(parse, role.predicate)
     theme = parse.child(verb, "dobj")
     top = verb
     while parse.deps[top] == "xcomp":
@@ -128,7 +130,7 @@ def event_of(parse: Parse, role: Role) -> Event:
         transitive=theme is not None or is_passive(parse, verb),
         negated=negations % 2 == 1,
         outer=outer,
-        theme="" if theme is None else "someone" if parse.lower[theme] in _PEOPLE else parse.lemmas[theme],
+        theme="" if theme is None else "someone" if parse.lower[theme] in PEOPLE else parse.lemmas[theme],
         words=tuple(parse.lemmas[token] for token in _clause_words(parse, top)),
     )
 

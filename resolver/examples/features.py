@@ -7,15 +7,17 @@ import numpy as np
 
 from resolver.examples import keys
 from resolver.examples.association import association, fit_of
+from resolver.examples.backoff import LEVELS, FrameCounts, situation_of
 from resolver.examples.corpus import Corpus
 from resolver.examples.events import Event
-from resolver.examples.precedents import LEVELS, Precedents, situation_of
 from resolver.examples.vectors import centroid, polarity, vectors
 from resolver.syntax.cases import Case
 from resolver.syntax.lexicon import look_up
 from resolver.syntax.mentions import Mention
 
 Features = dict[str, float]
+# The log-odds that a count must add to be worth telling.
+WEIGHTY = 0.25
 _DIMENSIONS = [str(number) for number in range(256)]
 _OPPOSING = frozenset({"contrast", "concession"})
 
@@ -28,9 +30,9 @@ class Described:
         self.situation = situation_of(case)
 
     @cached_property
-    def precedents(self) -> Precedents:
+    def frames(self) -> FrameCounts:
         """The mined frames for each candidate."""
-        return Precedents(self.corpus, self.case, self.situation)
+        return FrameCounts(self.corpus, self.case, self.situation)
 
     @cached_property
     def after(self) -> range:
@@ -54,6 +56,20 @@ class Described:
             for row, found in zip(rows, GROUPS[group](self), strict=True):
                 row.update({f"{group}: {name}": value for name, value in found.items()})
         return rows
+
+    def weighty_count(self, weights: Features, choice: int, rival: int) -> str | None:
+        """The count that did most to put one candidate ahead of another, in words, if any did much."""
+        counts, lift = self.frames.counts, self.frames.lift()
+        margins = (lift[choice] - lift[rival]) * [
+            weights.get(f"frames: {level.name}", 0.0) for level in LEVELS
+        ]
+        level = int(np.argmax(margins * (counts[choice] > counts[rival])))
+        if margins[level] < WEIGHTY or counts[choice, level] <= counts[rival, level]:
+            return None
+        tallies = (
+            f"{counts[n, level]:,.0f} for {self.case.question.candidates[n].text}" for n in (choice, rival)
+        )
+        return f"a count weighed in, of corpus sentences with {LEVELS[level].name}: {', '.join(tallies)}"
 
 
 def _grammar(it: Described) -> list[Features]:
@@ -176,7 +192,7 @@ def _vectors(it: Described) -> list[Features]:
 
 def _frames(it: Described) -> list[Features]:
     return [
-        dict(zip((level.name for level in LEVELS), row, strict=True)) for row in it.precedents.lift().tolist()
+        dict(zip((level.name for level in LEVELS), row, strict=True)) for row in it.frames.lift().tolist()
     ]
 
 

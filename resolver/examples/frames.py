@@ -88,8 +88,13 @@ def may_hold_frame(sentence: str) -> bool:
     return False
 
 
-def settled_antecedents(parse: Parse, pronoun: Mention, earlier: list[Mention]) -> list[Mention]:
-    """The earlier mentions of the one entity that grammar lets a pronoun refer to; none if there are more."""
+def settled_antecedents(
+    parse: Parse, pronoun: Mention, earlier: list[Mention], abstract: bool = False
+) -> list[Mention]:
+    """The earlier mentions of the one entity that grammar lets a pronoun refer to; none if there are more.
+
+    "It" may also be a whole clause, so its noun must be a concrete one unless `abstract` ones are allowed.
+    """
     if pronoun.family == "it" and looks_expletive(parse, pronoun.head):
         return []
     fitting = [mention for mention in earlier if may_corefer(parse, pronoun, mention)]
@@ -107,7 +112,7 @@ def settled_antecedents(parse: Parse, pronoun: Mention, earlier: list[Mention]) 
     if not only.family and any(m.head < only.end for m in fitting if m is not only):
         return []
     if pronoun.family == "it" and not only.family:
-        concrete = look_up(parse.lemmas[only.head], "n").category in _CONCRETE
+        concrete = abstract or look_up(parse.lemmas[only.head], "n").category in _CONCRETE
         return plain if concrete and only.role.relation in ("nsubj", "nsubjpass", "dobj") else []
     if pronoun.family == "they" and not only.family:
         # Any name may be a firm or a team, and things after a preposition are seldom meant.
@@ -148,7 +153,7 @@ def _is_informative(event: Event) -> bool:
     )
 
 
-def _joined(parse: Parse, role: Role, opener: Mention, link: Link) -> bool:
+def joined(parse: Parse, role: Role, opener: Mention, link: Link) -> bool:
     """Whether the parse joins the two clauses directly, and the connective has the sense that we give it."""
     first, second = verb_of(parse, role.predicate), parse.heads[opener.head]
     if not parse.tags[first].startswith("V") or (
@@ -202,7 +207,7 @@ def _frames_of_clause(parse: Parse, opener: Mention, link: Link, mentions: list[
             their_roles[id(antecedent)], [r for m in others for r in their_roles[id(m)]], border
         )
         first, second = event_of(parse, role), event_of(parse, own_role(parse, pronoun))
-        if role.predicate >= border or not _joined(parse, role, opener, link):
+        if role.predicate >= border or not joined(parse, role, opener, link):
             continue
         if not (_is_informative(first) and _is_informative(second)):
             continue

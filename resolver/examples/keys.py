@@ -69,23 +69,23 @@ def actors(subject: str, other: str) -> str:
     return f"O {subject} {other}"
 
 
-def quotable_keys(frame: Frame) -> Iterator[str]:
-    """The keys under which a frame's sentence can be quoted."""
+def pair_of(frame: Frame) -> str:
+    """A frame's `pair` key."""
+    first, second = frame.first, frame.second
+    negated = first.negated != second.negated
+    return pair(frame.relation, first.lemma, first.side, second.lemma, second.side, negated)
+
+
+def of_frame(frame: Frame) -> Iterator[str]:
+    """Every key under which a frame is counted."""
     relation, first, second = frame.relation, frame.first, frame.second
-    yield exact(relation, first, second)
-    yield pair(relation, first.lemma, first.side, second.lemma, second.side, first.negated != second.negated)
-    yield chain(first, second)
+    yield from (exact(relation, first, second), pair_of(frame), chain(first, second))
+    yield prior(relation, first.side, False)
     if frame.contested:
+        yield prior(relation, first.side, True)
         yield first_alone(relation, first.lemma, first.side, first.negated)
         yield second_alone(relation, first.side, second.lemma, second)
-
-
-def counted_keys(frame: Frame) -> Iterator[str]:
-    """The keys under which a frame is only counted."""
-    yield prior(frame.relation, frame.first.side, False)
-    if frame.contested:
-        yield prior(frame.relation, frame.first.side, True)
-        if frame.second.outer:
-            yield governing(frame.relation, frame.first.side, frame.second)
-        yield first_by_polarity(frame.relation, frame.first, frame.second)
-        yield second_by_polarity(frame.relation, frame.first, frame.second)
+        if second.outer:
+            yield governing(relation, first.side, second)
+        yield first_by_polarity(relation, first, second)
+        yield second_by_polarity(relation, first, second)

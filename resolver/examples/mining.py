@@ -20,7 +20,8 @@ from resolver.syntax.parse import Parse
 from resolver.syntax.parser import parse_sentences
 
 VERSION = 3
-# An example's value is its rank, then its sentence's id, so that the smallest values are the best quotes.
+# Each pair of predicates keeps a few example sentences, by which evaluation finds a counted copy of an item.
+# An example's value is its rank, then its sentence's id; the smallest are kept, and are the likeliest copies.
 ID_BITS = 48
 
 
@@ -44,15 +45,13 @@ def argument_keys(parse: Parse, mentions: list[Mention]) -> Iterator[str]:
 
 
 def write_part(frames: list[tuple[int, Frame]], arguments: Counter[str], target: Path) -> None:
-    """Write a part's counts, its quotable examples, and the frames and arguments in words."""
+    """Write a part's counts, its examples, and the frames and arguments in words."""
     counts = Counter(arguments)
     examples = set()
     for sentence, frame in frames:
-        counts.update(keys.counted_keys(frame))
+        counts.update(keys.of_frame(frame))
         rank = min(frame.pronoun.end // 16, 15) + 16 * (not frame.contested)
-        for key in keys.quotable_keys(frame):
-            counts[key] += 1
-            examples.add((key, rank << ID_BITS | sentence))
+        examples.add((keys.pair_of(frame), rank << ID_BITS | sentence))
     tables = {
         "counts": summed(hashed(counts), np.array(list(counts.values()))),
         "examples": smallest(

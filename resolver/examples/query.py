@@ -1,22 +1,17 @@
-"""The paper's search query (section 3.2), and the wider forms that stand in for Google's matching."""
+"""The paper's search query (section 3.2)."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
 
 from indexing.errors import InputError
 from indexing.words import split_words
-from resolver.examples.events import LIGHT_VERBS, link_between, shared_role
+from resolver.examples.events import DIRECTIONS, LIGHT_VERBS, link_between, shared_role
 from resolver.syntax.cases import Case, case_among
 from resolver.syntax.constraints import binding_allows
-from resolver.syntax.lexicon import inflections, look_up
 from resolver.syntax.mentions import mentions_in
 from resolver.syntax.parse import Parse
 from resolver.syntax.roles import Role, roles, verb_of
 from resolver.syntax.words import THIRD_PERSON
-
-_BE = frozenset({"am", "is", "are", "was", "were", "be", "been", "'m", "'s", "'re"})
-_DIRECTIONS = frozenset({"back", "away"})
-MOST_SYNONYMS = 8
 
 
 class Actors(NamedTuple):
@@ -24,12 +19,6 @@ class Actors(NamedTuple):
 
     pronoun: Role
     candidates: list[Role | None]
-
-    @property
-    def in_scope(self) -> bool:
-        """Whether every role is in Table 2 and the candidates share their head, as the paper requires."""
-        heads = {role.predicate if role and role.category else None for role in self.candidates}
-        return self.pronoun.category is not None and len(heads) == 1 and None not in heads
 
 
 def actors_of(case: Case) -> Actors:
@@ -51,7 +40,7 @@ def _kept_with(parse: Parse, head: int) -> Iterator[int]:
     for child in parse.children[verb]:
         dep = parse.deps[child]
         auxiliary = dep in ("aux", "auxpass") and parse.lemmas[child] == "be"
-        particle = dep == "prt" or (child == verb + 1 and parse.lower[child] in _DIRECTIONS)
+        particle = dep == "prt" or (child == verb + 1 and parse.lower[child] in DIRECTIONS)
         if auxiliary or particle or dep in ("neg", "agent"):
             yield child
     if head == verb and parse.lemmas[verb] in LIGHT_VERBS:
@@ -62,50 +51,26 @@ def _kept_with(parse: Parse, head: int) -> Iterator[int]:
             yield parse.child(last, "pobj", "pcomp") or last
 
 
-class Query:
+def query_for(case: Case) -> str:
     """The words that the paper keeps, with `*` for the rest."""
-
-    def __init__(self, case: Case, actors: Actors) -> None:
-        parse = self._parse = case.parse
-        self._heads = {role.predicate for role in (actors.pronoun, *actors.candidates) if role}
-        kept = {token: parse.lower[token] for head in self._heads for token in _kept_with(parse, head)}
-        earlier = [m.head for m in case.candidates if m and m.head < case.pronoun.head]
-        if earlier and (link := link_between(parse, max(earlier), case.pronoun.head)):
-            kept[link.token] = "because" if parse.lower[link.token] == "since" else parse.lower[link.token]
-        kept.pop(case.pronoun.head, None)
-        self._items: list[tuple[int, str]] = []
-        previous = -1
-        for token, word in sorted(kept.items()):
-            if token > previous + 1:
-                self._items.append((-1, "*"))
-            spelled = parse.lemmas[token] if "'" in word and parse.deps[token] == "neg" else word
-            self._items += [(token, part) for part in split_words(spelled)]
-            previous = token
-        if previous + 1 < len(parse):
-            self._items.append((-1, "*"))
-
-    def __str__(self) -> str:
-        return " ".join(word for _, word in self._items)
-
-    def _forms(self, token: int, word: str, synonyms: bool) -> set[str]:
-        lemma, pos = self._parse.lemmas[token], part_of_speech(self._parse, token)
-        if word in _BE:
-            return set(_BE)
-        if word == "because":
-            return {word, "since"}
-        if not pos or word != self._parse.lower[token]:
-            return {word}
-        others = synonyms_of(self._parse, token) if synonyms and token in self._heads else ()
-        return {word}.union(*(inflections(other, pos) for other in (lemma, *others)))
-
-    def patterns(self) -> Iterator[list[str | set[str]]]:
-        """The literal query, then with inflections, then with the heads' synonyms too."""
-        yield [word for _, word in self._items]
-        for synonyms in (False, True):
-            yield [word if token < 0 else self._forms(token, word, synonyms) for token, word in self._items]
+    parse, actors = case.parse, actors_of(case)
+    heads = {role.predicate for role in (actors.pronoun, *actors.candidates) if role}
+    kept = {token: parse.lower[token] for head in heads for token in _kept_with(parse, head)}
+    earlier = [m.head for m in case.candidates if m and m.head < case.pronoun.head]
+    if earlier and (link := link_between(parse, max(earlier), case.pronoun.head)):
+        kept[link.token] = "because" if parse.lower[link.token] == "since" else parse.lower[link.token]
+    kept.pop(case.pronoun.head, None)
+    words = []
+    previous = -1
+    for token, word in sorted(kept.items()):
+        if token > previous + 1:
+            words.append("*")
+        words += split_words(parse.lemmas[token] if "'" in word and parse.deps[token] == "neg" else word)
+        previous = token
+    return " ".join(words + ["*"] * (previous + 1 < len(parse)))
 
 
-def query_of(parse: Parse) -> Query:
+def query_of(parse: Parse) -> str:
     """The query for the first pronoun that has two candidates of one predicate, or else for the likeliest
     one.
     """
@@ -121,7 +86,7 @@ def query_of(parse: Parse) -> Query:
             "the text has no third-person pronoun with an earlier noun phrase, so there is no query"
         )
     case = max(cases, key=lambda case: (len(case.candidates) > 1, case.pronoun.role.category == "subject"))
-    return Query(case, actors_of(case))
+    return query_for(case)
 
 
 def sharing_a_head(case: Case) -> list[int]:
@@ -139,16 +104,3 @@ def narrowed(case: Case) -> Case:
     """A case with only the candidates that share a head."""
     kept = [mention for number in sharing_a_head(case) if (mention := case.candidates[number])]
     return case_among(case.parse, case.pronoun, kept, kept)
-
-
-def part_of_speech(parse: Parse, token: int) -> str:
-    """WordNet's letter for a token's part of speech, or "" for a function word."""
-    return {"VB": "v", "NN": "n", "JJ": "a"}.get(parse.tags[token][:2], "")
-
-
-def synonyms_of(parse: Parse, token: int) -> list[str]:
-    """A token's one-word synonyms in its commonest senses. Light verbs are nobody's synonym."""
-    if parse.lemmas[token] in LIGHT_VERBS:
-        return []
-    found = look_up(parse.lemmas[token], part_of_speech(parse, token)).synonyms
-    return [word for word in found if word.isalpha() and word not in LIGHT_VERBS][:MOST_SYNONYMS]

@@ -1,45 +1,79 @@
-"""The one way to find precedents: search, align, score."""
+"""The one way to find precedents: search, parse, align and score."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
+from indexing import Index
 from indexing.index import Hit
-from indexing.patterns import PatternTooBroad
-from resolver.examples.alignment import analogies
+from resolver.examples.alignment import Analogy, Settle, analogies, by_grammar
+from resolver.examples.constructions import Construction
 from resolver.examples.copies import is_near_copy
-from resolver.examples.corpus import Corpus
-from resolver.examples.query import Query, actors_of
-from resolver.results import Evidence
-from resolver.syntax.cases import Case
+from resolver.examples.likeness import distance, wordnet_score
+from resolver.examples.snippets import promising_hits
+from resolver.results import Evidence, Mark
 from resolver.syntax.parser import parse_sentences
+from resolver.text.normalise import normalise
 
-SNIPPETS = 16
+SNIPPETS = 24
+
+
+class Precedent(NamedTuple):
+    """An aligned sentence, the number of the candidate that it supports, and how much differs in it."""
+
+    evidence: Evidence
+    candidate: int
+    distance: float
 
 
 class Found(NamedTuple):
-    """The precedents of a case, and the number of near copies passed over."""
+    """The precedents, closest first; how many hits were read; and how many near copies were passed over."""
 
-    evidence: list[Evidence]
+    precedents: list[Precedent]
+    hits: int
     near_copies: int
 
 
-def find_precedents(case: Case, corpus: Corpus) -> Found:
-    """The aligned sentences among the top hits."""
-    actors = actors_of(case)
-    query = Query(case, actors)
-    if not actors.in_scope or not str(query).strip("* "):
-        return Found([], 0)
-    hits: dict[int, Hit] = {}
-    copies: set[int] = set()
-    for pattern in query.patterns():
-        try:
-            found = corpus.index.search(pattern, SNIPPETS) if len(hits) < SNIPPETS else []
-        except PatternTooBroad:
+def _marks(source: Construction, analogy: Analogy, text: str) -> Iterator[Mark]:
+    case, snippet, first, second = source.case, analogy.snippet, analogy.first, analogy.second
+    actors = first.clause.actors | {first.place: first.actor}
+    marked = [(second.actor.first, second.actor.head, "pronoun", case.question.pronoun)]
+    for ours, theirs in ((source.first, first.clause), (source.second, second.clause)):
+        marked.append((theirs.word, theirs.word, "predicate", case.parse.span(ours.word, ours.word + 1).text))
+    for place, span in zip(source.places, case.question.candidates, strict=True):
+        if place in actors:
+            marked.append((actors[place].first, actors[place].head, "actor", span.text))
+    mapped = normalise(text)
+    for start, last, role, stands_for in sorted(marked):
+        yield Mark(*mapped.source(snippet.starts[start], snippet.ends[last]), role, stands_for)
+
+
+def _precedent(source: Construction, analogy: Analogy, hit: Hit) -> Precedent:
+    case, words = source.case, analogy.snippet.words
+    example = f"{words[analogy.second.actor.head]}:{words[analogy.first.actor.head]}"
+    candidate = case.parse.words[source.first.actors[analogy.first.place].head]
+    evidence = Evidence(
+        hit.text,
+        hit.url,
+        case.question.candidates[analogy.candidate],
+        round(wordnet_score(source, analogy), 2),
+        f"analogy {example}::{case.question.pronoun}:{candidate}",
+        tuple(_marks(source, analogy, hit.text)),
+    )
+    return Precedent(evidence, analogy.candidate, distance(source, analogy))
+
+
+def find_precedents(source: Construction, index: Index, settle: Settle = by_grammar) -> Found:
+    """The closest analogy of each of the best hits that has one. `settle` resolves the hits' pronouns."""
+    hits: list[Hit] = []
+    copies = 0
+    for hit in promising_hits(source, index):
+        if is_near_copy(hit.text, source.case.exclude):
+            copies += 1
+        elif len(hits := [*hits, hit]) == SNIPPETS:
             break
-        copies |= {hit.id for hit in found if is_near_copy(hit.text, case.exclude)}
-        hits |= {hit.id: hit for hit in found if hit.id not in copies}
-    evidence = [
-        Evidence(hit.text, hit.url, case.question.candidates[number], round(score, 2), f"analogy {wording}")
-        for hit, snippet in zip(hits.values(), parse_sentences(h.text for h in hits.values()), strict=True)
-        for number, wording, score in analogies(case, actors, snippet)
-    ]
-    return Found(evidence, len(copies))
+    precedents = []
+    for hit, snippet in zip(hits, parse_sentences(hit.text for hit in hits), strict=True):
+        if aligned := list(analogies(source, snippet, settle)):
+            precedents.append(_precedent(source, min(aligned, key=lambda one: distance(source, one)), hit))
+    precedents.sort(key=lambda precedent: (precedent.distance, len(precedent.evidence.text)))
+    return Found(precedents, len(hits), copies)

@@ -46,16 +46,3 @@ def usage_examples() -> Iterator[tuple[str, str]]:
     for synset in reader().all_synsets():
         for example in synset.examples():
             yield example, f"wordnet/{synset.name()}"
-
-
-def path_similarity(first: str, second: str, verbs: bool = False) -> float:
-    """The best path similarity between two words' verb or noun senses, or 0 if either has none."""
-    return _path_similarity(*sorted((first.lower(), second.lower())), "v" if verbs else "n")
-
-
-@cache
-def _path_similarity(first: str, second: str, pos: str) -> float:
-    senses = reader().synsets(second, pos)
-    return max(
-        (a.path_similarity(b) or 0.0 for a in reader().synsets(first, pos) for b in senses), default=0.0
-    )

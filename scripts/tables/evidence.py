@@ -17,7 +17,7 @@ from resolver.examples import keys, mining
 from resolver.examples.association import PARTS, association
 from resolver.examples.corpus import Corpus
 from resolver.examples.frames import Frame
-from resolver.examples.precedents import Precedents, situation_of
+from resolver.examples.backoff import FrameCounts, situation_of
 from resolver.examples.tables import Table as Counts
 from resolver.methods.evidence import GROUPS
 from resolver.methods.linear import logits_of
@@ -55,10 +55,10 @@ def _votes(corpus: Corpus, cases: list[Case], items: list[Item]) -> list[float]:
     """The share of items with a frame of both predicates, how many of those it decides rightly, and of
     either.
     """
-    found = [Precedents(corpus, case, situation_of(case)) for case in cases]
-    lifts = np.array([precedents.lift()[:, 1:3].sum(1) for precedents in found])
-    both = np.array([precedents.counts[:, :3].any() for precedents in found])
-    either = np.array([precedents.counts[:, [0, 1, 2, 5, 6, 7]].any() for precedents in found])
+    found = [FrameCounts(corpus, case, situation_of(case)) for case in cases]
+    lifts = np.array([frames.lift()[:, 1:3].sum(1) for frames in found])
+    both = np.array([frames.counts[:, :3].any() for frames in found])
+    either = np.array([frames.counts[:, [0, 1, 2, 5, 6, 7]].any() for frames in found])
     right = accuracy(lifts[both], [item for item, kept in zip(items, both, strict=True) if kept])
     return [100 * both.mean(), right, 100 * either.mean()]
 

@@ -37,9 +37,7 @@ def mined_frames(index: Index) -> Iterator[tuple[int, Frame]]:
 def pack_counts(index: Index, target: Path) -> None:
     """Keep every key of a frame, except chains seen once, and the arguments seen more than once."""
     table = Table.open((index.derived("examples") or index.path) / "counts")
-    of_frames = {
-        key for _, f in mined_frames(index) for key in (*keys.quotable_keys(f), *keys.counted_keys(f))
-    }
+    of_frames = {key for _, f in mined_frames(index) for key in keys.of_frame(f)}
     kept = (table.values > 1) | np.isin(
         table.keys, hashed(key for key in of_frames if not key.startswith("N"))
     )

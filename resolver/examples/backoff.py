@@ -1,6 +1,5 @@
-"""Look a case up among the mined frames, backing off from the exact pair of predicates to each alone."""
+"""Count the mined frames for a case, backing off from the exact pair of predicates to each alone."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
@@ -14,11 +13,9 @@ from resolver.examples.events import LIGHT_VERBS, Event, event_of, link_between
 from resolver.examples.frames import own_role
 from resolver.examples.query import actors_of
 from resolver.examples.vectors import nearest
-from resolver.results import Evidence
 from resolver.syntax.cases import Case
 from resolver.syntax.lexicon import look_up
 
-MOST_QUOTES = 6
 _RELATED = 6
 
 
@@ -27,7 +24,6 @@ class Level(NamedTuple):
 
     name: str
     contested: bool
-    quotable: bool = True
 
 
 LEVELS = (
@@ -41,9 +37,9 @@ LEVELS = (
     Level("the pronoun's predicate alone", True),
     Level("predicates like the first", True),
     Level("predicates like the pronoun's", True),
-    Level("the verb above the pronoun's infinitive", True, quotable=False),
-    Level("the first predicate and the second's polarity", True, quotable=False),
-    Level("the pronoun's predicate and the first's polarity", True, quotable=False),
+    Level("the verb above the pronoun's infinitive", True),
+    Level("the first predicate and the second's polarity", True),
+    Level("the pronoun's predicate and the first's polarity", True),
 )
 
 
@@ -104,7 +100,7 @@ def _keys(relation: str, first: Event, second: Event) -> list[list[str]]:
     ]
 
 
-class Precedents:
+class FrameCounts:
     """The frames for each candidate at each level: `counts[candidate, level]`, and what chance `expected`."""
 
     def __init__(self, corpus: Corpus, case: Case, situation: Situation) -> None:
@@ -121,7 +117,6 @@ class Precedents:
         ]
         found = corpus.counts(flat + priors)
         self._count_of = dict(zip(flat, found.tolist(), strict=False))
-        self._copies: set[int] = set()
         if case.exclude:
             self._discount_copies()
         self.counts = np.array(
@@ -131,26 +126,12 @@ class Precedents:
         chance[:, 3] = chance[:, 3].sum() - chance[:, 3] + 1
         self.expected = chance / chance.sum(0)
 
-    @property
-    def near_copies(self) -> int:
-        """How many sentences were left out as copies of the item or its twin."""
-        return len(self._copies)
-
-    def _sentences(self, key: str) -> Iterator[tuple[str, str]]:
-        ids = self._corpus.examples(key) if self._count_of[key] else []
-        for number, (text, url) in zip(ids, self._corpus.index.sentences(ids) if ids else [], strict=True):
-            if is_near_copy(text, self._case.exclude):
-                self._copies.add(number)
-            else:
-                yield text, url
-
     def _discount_copies(self) -> None:
         """A copy of the item is a frame of the same two predicates, and was counted under all of its keys."""
         for levels in self._keys:
             for key in levels[1]:
-                ids = self._corpus.examples(key)
-                kept = len(list(self._sentences(key)))
-                copies = self._count_of[key] if ids and not kept else len(ids) - kept
+                copied = [is_near_copy(text, self._case.exclude) for text in self._corpus.examples(key)]
+                copies = self._count_of[key] if copied and all(copied) else sum(copied)
                 for level in levels:
                     if len(level) == 1 and level is not levels[3]:
                         self._count_of[level[0]] = max(self._count_of[level[0]] - copies, 0)
@@ -161,23 +142,3 @@ class Precedents:
         """
         shares = (self.counts + 2 * self.expected) / (self.counts.sum(0) + 2)
         return np.log(shares / self.expected)
-
-    def quotes(self, closest: bool = False) -> list[Evidence]:
-        """Sentences for every candidate that has any, from the closest levels first, or from those alone."""
-        found: dict[str, Evidence] = {}
-        lift = self.lift()
-        for number, level in enumerate(LEVELS[: 3 if closest else None]):
-            if len(found) >= MOST_QUOTES // 2 or not self._corpus.is_mined:
-                break
-            for candidate in np.argsort(-self.counts[:, number], kind="stable")[
-                : 3 * level.quotable
-            ].tolist():
-                wanted = sorted(self._keys[candidate][number], key=lambda key: -self._count_of[key])[:2]
-                sentences = [sentence for key in wanted for sentence in self._sentences(key)]
-                span, score = (
-                    self._case.question.candidates[candidate],
-                    round(float(np.exp(lift[candidate, number])), 2),
-                )
-                for text, url in sentences[:2]:
-                    found.setdefault(text, Evidence(text, url, span, score, level.name))
-        return list(found.values())[:MOST_QUOTES]
