@@ -63,7 +63,7 @@ def _parts(snippet: Parse, mentions: list[Mention], wanted: Clause) -> Iterator[
             word = meaning_of(snippet, role.predicate)
             if role.category and word != mention.head and snippet.lemmas[word] in lemmas:
                 clause = read_clause(snippet, role, mentions)
-                if _same_sense(wanted, clause):
+                if clause.actors and _same_sense(wanted, clause):
                     yield Part(mention, place_of(snippet, role), clause)
 
 
@@ -73,8 +73,6 @@ def _same_frame(source: Construction, found: Clause) -> bool:
     if any((place in wanted) != (place in found.actors) for place in (OBJECT, RECIPIENT)):
         return False
     if SUBJECT not in found.actors and not found.passive:
-        return False
-    if any(actor.case == "reflexive" for actor in found.actors.values()):
         return False
     return all(kinds_of(wanted[p]) & kinds_of(found.actors[p]) for p in source.places if p in found.actors)
 

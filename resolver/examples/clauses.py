@@ -100,7 +100,8 @@ def read_clause(parse: Parse, role: Role, mentions: Iterable[Mention]) -> Clause
         event_of(parse, role),
     )
     actors: dict[str, Mention] = {}
-    for mention in mentions:
+    # A reflexive is no further actor.
+    for mention in (mention for mention in mentions if mention.case != "reflexive"):
         for own in roles(parse, mention.head):
             if own.category and own.predicate in (role.predicate, verb, word) and mention.head != word:
                 actors.setdefault(place_of(parse, own), mention)

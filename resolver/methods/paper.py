@@ -20,7 +20,13 @@ class Paper(Method):
 
     def link(self, parse: Parse, mentions: list[Mention] | None) -> LinkScores:
         """The candidates are the nearest entities that agree and share a head. Only examples decide."""
-        return ask_about_all(constrain(self.features(parse, mentions)), self.answer, sharing_a_head)
+        return ask_about_all(constrain(self.features(parse, mentions)), self._ruling, sharing_a_head)
+
+    def _ruling(self, case: Case) -> Verdict:
+        """A document's links carry their voters in the trace."""
+        verdict = self.answer(case)
+        verdict.trace["evidence"] = tuple(verdict.evidence)
+        return verdict
 
     def answer(self, case: Case) -> Verdict:
         """The candidate whose analogies score highest. A tie or no aligned example is no decision."""

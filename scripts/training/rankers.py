@@ -1,5 +1,6 @@
 """Train the linear rankers on DPR train: resolver/data/{evidence,surface,mention-ranker}.json."""
 
+import argparse
 import json
 from collections.abc import Iterable
 
@@ -16,8 +17,8 @@ from resolver.methods.linear import logits_of
 from resolver.methods.mention_ranker import MentionRanker
 from resolver.methods.surface import Surface
 from resolver.syntax.cases import case_of
-from scripts.training.corpus import DATA
 from resolver.training.questions_data import split
+from scripts.training.destination import training_run
 
 RANKERS = {
     "evidence": evidence.GROUPS,
@@ -77,13 +78,14 @@ def accuracy(logits: np.ndarray, items: list[Item]) -> float:
 
 def main() -> None:
     """Train, save, and print each ranker's cross-validated accuracy."""
-    items = training_items()
-    rows = described(items, Corpus(None))
-    for name, groups in RANKERS.items():
-        (DATA / f"{name}.json").write_text(
-            json.dumps(fit(rows, items, groups), indent=0) + "\n", encoding="utf-8"
-        )
-        print(f"{name}: {accuracy(out_of_fold(rows, items, groups), items):.1f}% in ten folds")
+    parser = argparse.ArgumentParser(description=__doc__)
+    with training_run(parser, *(f"{name}.json" for name in RANKERS)) as options:
+        items = training_items()
+        rows = described(items, Corpus(None))
+        for name, groups in RANKERS.items():
+            weights = json.dumps(fit(rows, items, groups), indent=0)
+            (options.output / f"{name}.json").write_text(weights + "\n", encoding="utf-8")
+            print(f"{name}: {accuracy(out_of_fold(rows, items, groups), items):.1f}% in ten folds")
 
 
 if __name__ == "__main__":
