@@ -33,7 +33,8 @@ def is_lost_verb(parse: Parse, token: int) -> bool:
 
 def is_lost_name(parse: Parse, token: int) -> bool:
     """Whether a name before its verb seems to have been read as another word, as in "Cecily grew up"."""
-    if parse.tags[token][0] in "NPWE" or not parse.words[token].istitle() or not parse.words[token].isalpha():
+    is_placed = parse.tags[token][0] in "NPWE" and parse.deps[token] != "advmod"
+    if is_placed or not parse.words[token].istitle() or not parse.words[token].isalpha():
         return False
     following = range(token + 1, min(token + 3, parse.sentence(token).stop))
     verb = next((t for t in following if parse.tags[t] != "RB"), None)
@@ -43,7 +44,11 @@ def is_lost_name(parse: Parse, token: int) -> bool:
     if parse.child(clause, "nsubj", "nsubjpass", "expl") not in (None, token):
         return False
     word = parse.lower[token]
-    adjectives = (word[:-2], word[:-3] + "y", word[:-1] + "e", word[:-4]) if word.endswith("ly") else ()
+    adjectives = (
+        (word[:-2], word[:-3] + "y", word[:-1] + "e", word.removesuffix("ally"))
+        if word.endswith("ly")
+        else ()
+    )
     if (
         word in FUNCTION_WORDS
         or is_common_word(word)

@@ -47,6 +47,7 @@ def test_what_is_a_pronoun(text, expected):
     ("text", "subjects"),
     [
         ("Cicely grew up by the sea.", ["Cicely"]),
+        ("Romilly grew up by the sea.", ["Romilly"]),
         ("Early Life\nEmily left school.", ["Emily"]),
         ("Happily married for years, they left. Slowly came the dawn.", []),
     ],
