@@ -157,7 +157,7 @@ def _precedents(pronoun: "Pronoun", quotes: tuple[Quote, ...]) -> str:
     if len(set(stances)) > 1:
         tally = f"{found}: {stances.count('for')} for this answer, {stances.count('against')} against."
     else:
-        tally = f"{found}, {stances[0]} this answer."
+        tally = f"{found}, {'all ' if quotes[1:] else ''}{stances[0]} this answer."
     return tally if _by_vote(pronoun) else f"{tally} {'They' if quotes[1:] else 'It'} did not decide it."
 
 

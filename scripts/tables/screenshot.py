@@ -55,7 +55,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     options = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     add_resolver(options)
     options.add_argument(
-        "--pronoun", type=int, help="the one to choose, from 0 (default: the first with a precedent)"
+        "--pronoun", type=int, help="the one to choose, from 0 (default: one with precedents)"
     )
     options.add_argument("--output", type=Path, default=ROOT / "docs" / "images" / "report.png")
     arguments = options.parse_args(argv)
@@ -67,7 +67,8 @@ def main(argv: Sequence[str] | None = None) -> None:
         print(" = ".join(span.text for span in cluster))
     if mistakes := _mistakes(resolution):
         raise SystemExit(f"no picture was made of these wrong answers: {'; '.join(mistakes)}")
-    quoted = next((number for number, pronoun in enumerate(resolution.pronouns) if pronoun.evidence), 0)
+    interest = [(bool(pronoun.evidence), len(pronoun.candidates)) for pronoun in resolution.pronouns]
+    quoted = interest.index(max(interest))
     with tempfile.TemporaryDirectory() as folder, browser.start() as window:
         page = Path(folder) / "report.html"
         with page.open("w", encoding="utf-8") as stream:
