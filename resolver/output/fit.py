@@ -95,7 +95,7 @@ def _agrees(mention: Mention, phrase: Phrase) -> bool:
     if source is None or mention.family not in THIRD_PERSON:
         return phrase.plural == mention.plural
     if source.form == "name":
-        return source.plural or not mention.plural or source.being in ("person", "group")
+        return source.plural or not mention.plural or source.being != "thing"
     return agreement(mention.family, source) != CLASHES and (
         source.plural == mention.plural or source.being in ("person", "group")
     )
