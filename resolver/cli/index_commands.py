@@ -175,7 +175,7 @@ def _describe(path: Path, manifest: "Manifest") -> None:
         "Sentences": f"{manifest.sentences:,} of {counts['read']:,} read",
         "Duplicates": counts["duplicates"] and f"{counts['duplicates']:,}",
         "Left out": filtered and f"{', '.join(filtered)}; --keep all keeps them",
-        "Mined": f"{mined:,} sentences{unmined}",
+        "Mined": _count(mined, "sentence") + unmined,
     }
     for name, value in rows.items():
         if value:

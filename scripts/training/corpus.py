@@ -12,7 +12,6 @@ from indexing.textfiles import read_lines
 
 ROOT = Path(__file__).resolve().parents[2]
 SHARED = ROOT.parent / "shared"
-DATA = ROOT / "resolver" / "data"
 
 
 def corpus_lines() -> Iterator[str]:
@@ -22,7 +21,7 @@ def corpus_lines() -> Iterator[str]:
             yield from json.loads(record)["text"].split("\n")
 
 
-def save(name: str, arrays: Mapping[str, Any], folder: Path = DATA) -> None:
+def save(name: str, arrays: Mapping[str, Any], folder: Path) -> None:
     """Write `NAME.npz` in the folder."""
     np.savez_compressed(folder / f"{name}.npz", **arrays)
 
