@@ -35,7 +35,7 @@ def test_an_explanation_has_reasons_scores_and_both_sides():
         "she [18:21] -> Bea (0.75, evidence)",
         "Likely: Bea. It could also be Ada.",
         "Ada paid Bea when [she] won.",
-        "Decided by a ranker on words, grammar and corpus counts.",
+        "Decided by a model of grammar, recency and earlier mentions.",
         "Both agree with it.",
         "Candidates:",
         "0.75 Bea",
