@@ -97,7 +97,7 @@ def _database() -> sqlite3.Connection:
     return sqlite3.connect(f"{table.as_uri()}?immutable=1", uri=True, check_same_thread=False)
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=40_000)
 def look_up(word: str, pos: str) -> Entry:
     """The entry of a lower-case lemma as a noun ("n"), verb ("v") or adjective ("a"); empty if unknown."""
     row = _database().execute("SELECT entry FROM entries WHERE word = ? AND pos = ?", (word, pos)).fetchone()

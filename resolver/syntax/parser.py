@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from resolver.syntax import repairs
 from resolver.syntax.parse import Parse
-from resolver.syntax.pipeline import LOCK, annotate, entity_types, load
+from resolver.syntax.pipeline import LOCK, annotate, entity_types, limit_vocabulary, load
 from resolver.syntax.turns import Speakers, given_turns, labelled_turns, merge_speakers, speaker_labels
 from resolver.text.layout import Layout, read_layout
 from resolver.text.normalise import plain
@@ -55,18 +55,20 @@ def _annotate_pieces(
 def _parse_words(
     words: Sequence[str], spaces: Sequence[bool], sentence_starts: Sequence[int], entities: bool
 ) -> Parse:
-    nlp = load()
-    from spacy.tokens import Doc
+    with LOCK:
+        limit_vocabulary()
+        vocab = load().vocab
+        from spacy.tokens import Doc
 
-    pieces, texts = [], []
-    offset = 0
-    for first, end in pairwise(sorted({0, *sentence_starts, len(words)})):
-        starts: list[bool | int | None] = [token == first for token in range(first, end)]
-        doc = Doc(nlp.vocab, words=list(words[first:end]), spaces=list(spaces[first:end]), sent_starts=starts)
-        pieces.append((offset, doc))
-        texts.append(doc.text)
-        offset += len(texts[-1])
-    return Parse.of_docs("".join(texts), _annotate_pieces(pieces, entities))
+        pieces, texts = [], []
+        offset = 0
+        for first, end in pairwise(sorted({0, *sentence_starts, len(words)})):
+            starts: list[bool | int | None] = [token == first for token in range(first, end)]
+            doc = Doc(vocab, words=list(words[first:end]), spaces=list(spaces[first:end]), sent_starts=starts)
+            pieces.append((offset, doc))
+            texts.append(doc.text)
+            offset += len(texts[-1])
+        return Parse.of_docs("".join(texts), _annotate_pieces(pieces, entities))
 
 
 def _parse_sentence(words: list[str], entities: bool = False) -> Parse:
@@ -121,6 +123,7 @@ def _parse_layout(text: str, layout: Layout, speakers: Speakers) -> Parse:
     cuts = [*layout.blocks, *(label.end for label in labels), *(span[0] for span in merge_speakers(speakers))]
     pieces = _pieces(prose.text, prose.offsets(cuts))
     with LOCK:
+        limit_vocabulary()
         docs = ((offset, load().make_doc(piece)) for offset, piece in pieces)
         parse = Parse.of_docs(text, _annotate_pieces(docs))
     for sentence in repairs.shouted_sentences(parse):

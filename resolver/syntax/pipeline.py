@@ -1,5 +1,6 @@
 """Load spaCy's model, and run its components."""
 
+import gc
 import re
 import sys
 import threading
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
 
 MODEL = "en_core_web_sm"
 LOCK = threading.RLock()
+MOST_WORDS = 30_000
 _SHORT_STEM = re.compile(r"[^aeiou]+[aeiou][^aeiouwxy]")
 _UNINFLECTED = frozenset({"CD", "JJ", "NN", "NNP", "NNPS", "VB"})
 _without_torch = threading.Event()
@@ -120,6 +122,17 @@ def _lemma(word: int, tag: int) -> int:
     if _SHORT_STEM.fullmatch(token.lemma_) and token.lower_ in (f"{token.lemma_}ed", f"{token.lemma_}ing"):
         return strings.add(f"{token.lemma_}e")
     return token.lemma
+
+
+def limit_vocabulary() -> None:
+    """spaCy keeps every word that it has met, at about a kilobyte each. Past a limit, start afresh.
+
+    Call this between texts, with `LOCK` held. It changes no parse.
+    """
+    if len(load().vocab) > MOST_WORDS:
+        load.cache_clear()
+        _lemma.cache_clear()
+        gc.collect()  # The old model goes before the new one comes.
 
 
 def annotate(docs: list["Doc"], entities: bool) -> list["Doc"]:
