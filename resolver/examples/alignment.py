@@ -108,10 +108,7 @@ def analogies(source: Construction, snippet: Parse, settle: Settle = by_grammar)
             swapped = second.clause.verb < first.clause.verb
             earlier, later = (second, first) if swapped else (first, second)
             link = link_of(snippet, earlier.clause, later.clause)
-            if link is None or not _one_entity(snippet, mentions, earlier, later, settle):
+            if link is None or not any(way.fits(link, swapped) for way in wordings_of(source.link)):
                 continue
-            if any(
-                link.relation in wording.relations and (link.fronted, swapped) == wording[1:]
-                for wording in wordings_of(source.link)
-            ):
+            if _one_entity(snippet, mentions, earlier, later, settle):
                 yield Analogy(snippet, source.places.index(first.place), first, second, link)

@@ -16,6 +16,8 @@ from resolver.syntax.words import PRONOUNS
 SUBJECT, OBJECT, RECIPIENT = "subject", "object", "recipient"
 ANIMATE, THING = frozenset({"animate"}), frozenset({"thing"})
 
+# The parser takes the "out" of "kicked him out of the club" for a preposition.
+_PARTICLES = DIRECTIONS | {"out"}
 # These say little by themselves.
 _VAGUE = LIGHT_VERBS | {"get", "take", "lot", "one", "thing"}
 # What a modal, or the verb above an infinitive, says of an event. "" is that it takes place.
@@ -75,7 +77,7 @@ def place_of(parse: Parse, role: Role) -> str:
 
 def particle_of(parse: Parse, verb: int) -> int | None:
     """A phrasal verb's particle."""
-    found = (c for c in parse.children[verb] if parse.deps[c] == "prt" or parse.lower[c] in DIRECTIONS)
+    found = (c for c in parse.children[verb] if parse.deps[c] == "prt" or parse.lower[c] in _PARTICLES)
     return next((child for child in found if child > verb), None)
 
 

@@ -27,6 +27,10 @@ class Wording(NamedTuple):
     fronted: bool = False
     swapped: bool = False
 
+    def fits(self, link: Link, swapped: bool = False) -> bool:
+        """Whether a link is worded in this way."""
+        return link.relation in self.relations and (link.fronted, swapped) == (self.fronted, self.swapped)
+
 
 _GROUNDS = ("cause", "time", "after")
 # "I blamed him because he lied", "He lied, so I blamed him", "When he lied, I blamed him".
@@ -47,7 +51,7 @@ def wordings_of(link: Link) -> tuple[Wording, ...]:
     """The ways to state a link's relation, its own first."""
     for wordings in (_REASON, _OUTCOME, _CONTRAST):
         for own in wordings:
-            if link.relation in own.relations and link.fronted == own.fronted and not own.swapped:
+            if own.fits(link):
                 return (own, *(other for other in wordings if other != own))
     return (Wording((link.relation,), link.fronted),)
 

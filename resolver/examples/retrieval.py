@@ -8,7 +8,7 @@ from indexing.index import Hit
 from resolver.examples.alignment import Analogy, Settle, analogies, by_grammar
 from resolver.examples.constructions import Construction
 from resolver.examples.copies import is_near_copy
-from resolver.examples.likeness import distance, wordnet_score
+from resolver.examples.likeness import CLOSE, distance, wordnet_score
 from resolver.examples.snippets import promising_hits
 from resolver.results import Evidence, Mark
 from resolver.syntax.parser import parse_sentences
@@ -31,6 +31,11 @@ class Found(NamedTuple):
     precedents: list[Precedent]
     hits: int
     near_copies: int
+
+    @property
+    def close(self) -> list[Precedent]:
+        """Those that are worth showing beside an answer that they did not decide."""
+        return [precedent for precedent in self.precedents if precedent.distance <= CLOSE]
 
 
 def _marks(source: Construction, analogy: Analogy, text: str) -> Iterator[Mark]:
@@ -69,7 +74,9 @@ def find_precedents(source: Construction, index: Index, settle: Settle = by_gram
     for hit in promising_hits(source, index):
         if is_near_copy(hit.text, source.case.exclude):
             copies += 1
-        elif len(hits := [*hits, hit]) == SNIPPETS:
+            continue
+        hits.append(hit)
+        if len(hits) == SNIPPETS:
             break
     precedents = []
     for hit, snippet in zip(hits, parse_sentences(hit.text for hit in hits), strict=True):

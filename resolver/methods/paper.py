@@ -6,7 +6,7 @@ from resolver.discourse.scores import LinkScores
 from resolver.discourse.verdicts import Verdict
 from resolver.examples.constructions import construction_of
 from resolver.examples.query import query_for, sharing_a_head
-from resolver.examples.retrieval import find_precedents
+from resolver.examples.retrieval import Found, find_precedents
 from resolver.methods.base import Method
 from resolver.syntax.cases import Case
 from resolver.syntax.mentions import Mention
@@ -30,23 +30,26 @@ class Paper(Method):
 
     def answer(self, case: Case) -> Verdict:
         """The candidate whose analogies score highest. A tie or no aligned example is no decision."""
-        source, scores = construction_of(case), [0.0] * len(case.candidates)
-        trace = {"query": query_for(case), "stage": "all", "near_copies": 0}
-        verdict = Verdict(scores, None, self.name, trace=trace)
-        if source is None:
-            return verdict.because(
-                "out of scope: the candidates must be actors of one clause, joined to the pronoun's"
-            )
-        precedents, hits, trace["near_copies"] = find_precedents(source, self.corpus.index)
-        trace["stage"] = "aligned" if precedents else "with_hits" if hits else "in_scope"
-        verdict.because(f"query: {trace['query']}")
-        if not precedents:
-            return verdict.because(f"none of the {hits} hits aligns" if hits else "the query has no hits")
-        for precedent in precedents:
-            scores[precedent.candidate] += precedent.evidence.score
-            verdict.evidence.append(precedent.evidence)
-        if sum(score > max(scores) - 1e-9 for score in scores) > 1:
-            return verdict.because("the examples tie")
-        verdict.choice = scores.index(max(scores))
-        verdict.confidence = max(scores) / (sum(scores) + 1)
-        return verdict.because(f"hits: {hits}; analogies: {len(precedents)}")
+        source = construction_of(case)
+        return vote(case, source and find_precedents(source, self.corpus.index))
+
+
+def vote(case: Case, found: Found | None) -> Verdict:
+    """The verdict of what was found for a case, or of nothing if it has no construction to search for."""
+    scores, query = [0.0] * len(case.candidates), query_for(case)
+    verdict = Verdict(scores, None, Paper.name, trace={"query": query, "stage": "all", "near_copies": 0})
+    if found is None:
+        return verdict.because("out of scope: the candidates must share a clause, joined to the pronoun's")
+    precedents, hits, verdict.trace["near_copies"] = found
+    verdict.trace["stage"] = "aligned" if precedents else "with_hits" if hits else "in_scope"
+    verdict.because(f"query: {query}")
+    if not precedents:
+        return verdict.because(f"none of the {hits} hits aligns" if hits else "the query has no hits")
+    for precedent in precedents:
+        scores[precedent.candidate] += precedent.evidence.score
+        verdict.evidence.append(precedent.evidence)
+    if sum(score > max(scores) - 1e-9 for score in scores) > 1:
+        return verdict.because("the examples tie")
+    verdict.choice = scores.index(max(scores))
+    verdict.confidence = max(scores) / (sum(scores) + 1)
+    return verdict.because(f"hits: {hits}; analogies: {len(precedents)}")

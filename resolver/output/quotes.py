@@ -7,8 +7,7 @@ from itertools import chain, islice
 from resolver.discourse.chains import Discourse
 from resolver.examples.constructions import Construction, construction_of, rivals_of
 from resolver.examples.corpus import Corpus
-from resolver.examples.likeness import CLOSE
-from resolver.examples.retrieval import find_precedents
+from resolver.examples.retrieval import Found, find_precedents
 from resolver.results import Pronoun, Span
 from resolver.syntax.cases import Case, case_among
 from resolver.syntax.mentions import Mention, mentions_in, named_span
@@ -27,9 +26,9 @@ def _was_searched(pronoun: Pronoun) -> bool:
 
 
 def _quoted(pronoun: Pronoun, source: Construction | None, corpus: Corpus) -> Pronoun:
-    precedents, _, copies = find_precedents(source, corpus.index) if source else ([], 0, 0)
-    evidence = tuple(precedent.evidence for precedent in precedents if precedent.distance <= CLOSE)
-    return replace(pronoun, evidence=evidence[:MOST_QUOTES], trace={**pronoun.trace, "near_copies": copies})
+    found = find_precedents(source, corpus.index) if source else Found([], 0, 0)
+    evidence = tuple(precedent.evidence for precedent in found.close[:MOST_QUOTES])
+    return replace(pronoun, evidence=evidence, trace={**pronoun.trace, "near_copies": found.near_copies})
 
 
 def quote_answer(pronoun: Pronoun, case: Case, corpus: Corpus) -> Pronoun:

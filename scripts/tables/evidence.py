@@ -15,9 +15,9 @@ from resolver.evaluation.benchmarks import Item, read_questions
 from resolver.evaluation.tables import Table
 from resolver.examples import keys, mining
 from resolver.examples.association import PARTS, association
+from resolver.examples.backoff import FrameCounts, situation_of
 from resolver.examples.corpus import Corpus
 from resolver.examples.frames import Frame
-from resolver.examples.backoff import FrameCounts, situation_of
 from resolver.examples.tables import Table as Counts
 from resolver.methods.evidence import GROUPS
 from resolver.methods.linear import logits_of
