@@ -1,4 +1,4 @@
-"""How often DPR's items have a precedent, and how often it is right: as `paper`'s vote, and as the first quote.
+"""How often DPR's items have a precedent, and how often `paper`'s vote and the first quote are right.
 
 python -m scripts.tables.precedents --index DIR [--files train.c.txt ...] [--model-snippets] [--sample N]
 
