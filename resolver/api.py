@@ -135,11 +135,18 @@ class Resolver:
     def _quotes(self) -> bool:
         return self.evidence and self._method.uses_index
 
+    def _prepare_quotes(self, parse: "Parse") -> None:
+        if self._quotes:
+            from resolver.output.quotes import prepare_quotes
+
+            prepare_quotes(parse, self._method.corpus)
+
     def _resolve(
         self, parse: "Parse", mentions: "list[Mention] | None" = None, chunks: Sequence[tuple[int, int]] = ()
     ) -> Resolution:
         from resolver.output.answers import resolution_of
 
+        self._prepare_quotes(parse)
         discourse = self._method.read(parse, mentions)
         resolution = resolution_of(discourse, self.min_confidence, self._rewriting, chunks)
         if not self._quotes:
@@ -220,6 +227,7 @@ class Resolver:
     def _answer(self, case: "Case") -> Pronoun:
         from resolver.output.answers import answer_to_question
 
+        self._prepare_quotes(case.parse)
         pronoun = answer_to_question(case.question, self._method.answer(case), self.min_confidence)
         if not self._quotes:
             return pronoun

@@ -23,7 +23,7 @@ def read_card(folder: Path) -> dict[str, Any]:
         version, files = int(card["format"]), dict(card["files"])
     except (OSError, ValueError, TypeError, KeyError) as error:
         raise InputError(
-            f"{folder} is not a model: it has no readable {CARD}; give a folder that `precedent train` finished"
+            f"{folder} is not a model: it has no readable {CARD}, which `precedent train` writes last"
         ) from error
     if version > FORMAT:
         raise InputError(f"{folder} has model format {version}, and this release reads {FORMAT}: upgrade")

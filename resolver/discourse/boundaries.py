@@ -1,4 +1,4 @@
-"""Where a mention may begin and end, which verb a pronoun may stand for, and what the parse suggests of each place."""
+"""Where a mention may begin and end, and which verb a pronoun may stand for, with the parse's cues."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
@@ -12,7 +12,7 @@ from resolver.syntax.parse import Parse
 REACH = {"first": 12, "last": 40}
 _DISTANCES = np.searchsorted([1, 2, 3, 5, 8, 14], np.arange(max(REACH.values())), side="right")
 CUES = 7 * 3 * 2 * 2 * 3
-HEAD_CUES = 4
+HEAD_CUES, NOUN_CUE = 4, 1
 VERB, MOST_VERBS = "verb", 12
 FOR_CLAUSES = frozenset({"it", "this", "that"})
 

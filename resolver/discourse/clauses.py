@@ -28,7 +28,7 @@ def clause_of_verb(parse: Parse, verb: int, pronoun: Mention) -> Span | None:
 
 
 def clause_before(parse: Parse, pronoun: Mention) -> Span | None:
-    """The clause before the pronoun's own or, for a subject "it", that clause's subject if it is an activity."""
+    """The clause before the pronoun's own. A subject "it" takes that clause's subject if it is a gerund."""
     start, end = parse.sentence(pronoun.head).start, parse.left_edge(clause_of(parse, pronoun.head))
     if not any(parse.deps[token] in _SUBJECTS for token in range(start, end)):
         if not start:

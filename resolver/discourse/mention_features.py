@@ -33,13 +33,13 @@ COLUMNS = (
 ).split()
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=30_000)
 def code(word: str) -> int:
     """A word as a positive number that does not depend on the hash seed; 0 for no word."""
     return crc32(word.encode()) + 1 if word else 0
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def _related(lemma: str) -> list[int]:
     entry = look_up(lemma, "n")
     return ([code(word) for word in entry.synonyms[:3] + entry.hypernyms] + [-1] * RELATED)[:RELATED]

@@ -30,7 +30,7 @@ from resolver.syntax.parse import Parse
 from resolver.syntax.pipeline import one_thread
 
 SIZE = "base"
-LEAST_HEAD_LOGIT = -1.0
+LEAST_HEAD_LOGIT = 0.0
 _PASSAGES_AT_ONCE = 16
 
 

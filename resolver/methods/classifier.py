@@ -75,7 +75,7 @@ class Classifier(Method):
     def answer(self, case: Case) -> Verdict:
         """The candidate with the best pair, if it is above the threshold."""
         linked, pronoun, numbers = scores_of_case(case, self.link)
-        found: dict[int | None, float] = {number: p for number, p in linked.antecedents[pronoun]}
+        found = dict[int | None, float](linked.antecedents[pronoun])
         scores = np.array([found.get(number, 0.0) for number in numbers])
         if scores.max() <= PRONOUN_THRESHOLD:
             return Verdict(scores.tolist(), None, self.name).because(f"no pair is above {PRONOUN_THRESHOLD}")

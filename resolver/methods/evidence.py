@@ -5,9 +5,11 @@ import math
 import numpy as np
 
 from resolver.discourse.rescoring import Doubt
+from resolver.discourse.verdicts import Verdict
 from resolver.examples.features import Described
 from resolver.methods.base import Settings
 from resolver.methods.linear import logits_of, weights_of
+from resolver.methods.opinions import runner_up
 from resolver.methods.panel import Panel
 from resolver.syntax.cases import Case
 from resolver.weights import softmax
@@ -27,3 +29,12 @@ class EvidenceMethod(Panel):
     def _ranker(self, case: Case) -> np.ndarray:
         logits = logits_of(Described(case, self.corpus).features(GROUPS), weights_of("evidence"))
         return np.log(np.append(softmax(logits), 1 / len(logits)) + 1e-9)
+
+    def answer(self, case: Case) -> Verdict:
+        """The weighted opinion, with the count that did most for it, if one did much."""
+        verdict = super().answer(case)
+        if verdict.choice is None or verdict.trace["margins"].get("precedents", 0) <= 0:
+            return verdict
+        rival = runner_up(case, verdict.scores, verdict.choice)
+        told = Described(case, self.corpus).weighty_count(weights_of("evidence"), verdict.choice, rival)
+        return verdict.because(told) if told else verdict

@@ -62,15 +62,19 @@ def opinions_of(case: Case, sources: Mapping[str, Source]) -> dict[str, np.ndarr
     }
 
 
+def runner_up(case: Case, scores: list[float], choice: int) -> int:
+    """The best candidate after the chosen one."""
+    order = text_order(case)
+    others = (number for number in range(len(order)) if number != choice)
+    return min(others, key=lambda number: (-scores[number], order[number]), default=choice)
+
+
 def weighed(case: Case, sources: Mapping[str, Source], weights: Mapping[str, float], name: str) -> Verdict:
-    """The likeliest answer, with the source that put it furthest ahead. A source with no weight is not run."""
+    """The likeliest answer, and what put it ahead. A source with no weight is not run."""
     opinions = opinions_of(case, {source: sources[source] for source, weight in weights.items() if weight})
     parts = {source: weights[source] * values for source, values in opinions.items()}
-    order = text_order(case)
-    verdict = Verdict.most_probable(softmax(np.sum(list(parts.values()), 0)), order, name)
+    verdict = Verdict.most_probable(softmax(np.sum(list(parts.values()), 0)), text_order(case), name)
     if verdict.choice is None:
         return verdict.because("none of the candidates fits")
-    others = (number for number in range(len(order)) if number != verdict.choice)
-    rival = min(others, key=lambda number: (-verdict.scores[number], order[number]), default=verdict.choice)
-    verdict.trace |= margins_of(parts, verdict.choice, rival)
+    verdict.trace |= margins_of(parts, verdict.choice, runner_up(case, verdict.scores, verdict.choice))
     return verdict

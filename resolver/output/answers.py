@@ -151,7 +151,9 @@ def resolution_of(
     for group in discourse.groups:
         kept = [number for number in group if number not in abstained]
         verbs = [(verb, verb + 1) for number in kept if (verb := discourse.verbs.get(number)) is not None]
-        spans = tuple(sorted({parse.span(*extent) for extent in (*verbs, *(discourse.extents[n] for n in kept))}))
+        spans = tuple(
+            sorted({parse.span(*extent) for extent in (*verbs, *(discourse.extents[n] for n in kept))})
+        )
         if len(spans) > 1:
             clusters.append(spans)
             names.append(phraser.name(kept))

@@ -48,17 +48,17 @@ def _tokenise(parse: Parse, encode: Encode) -> tuple[list[int], list[int], list[
     return tokens, firsts, lasts
 
 
-def passages_of(parse: Parse, encode: Encode, first_window: int = WINDOW) -> Iterator[Passage]:
-    """Whole sentences where they fit. A shorter `first_window` moves every cut."""
+def passages_of(parse: Parse, encode: Encode) -> Iterator[Passage]:
+    """Whole sentences where they fit."""
     tokens, firsts, lasts = _tokenise(parse, encode)
-    start, window = 0, first_window
+    start = 0
     while start < len(parse):
         earliest = bisect_left(firsts, firsts[start] - CONTEXT)
         whole = parse.sentence(earliest - 1).stop if earliest else 0
         low = firsts[whole if firsts[start] - firsts[min(whole, start)] >= CONTEXT // 2 else earliest]
-        stop = max(bisect_left(lasts, low + window - 2), start + 1)
+        stop = max(bisect_left(lasts, low + WINDOW - 2), start + 1)
         if stop < len(parse) and parse.sentence(stop).start > start:
             stop = parse.sentence(stop).start
         places = np.array([firsts[start:stop], lasts[start:stop]]).T + 1 - low
         yield Passage([START, *tokens[low : lasts[stop - 1] + 1], END], range(start, stop), places)
-        start, window = stop, WINDOW
+        start = stop

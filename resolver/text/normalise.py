@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from resolver.text.mapped import Change, Mapped
 
-_INVISIBLE = r"\u00ad\u200b-\u200f\u202a-\u202e\u2060\ufe00-\ufe0f\ufeff"
+_INVISIBLE = r"\u00ad\u200b-\u200f\u061c\u202a-\u202e\u2060\u2066-\u2069\ufe00-\ufe0f\ufeff"
 _DECORATION = r"\x00-\x08\x0e-\x1f\x7f\u2600-\u27bf\ud800-\udfff\U0001f000-\U0001faff"
 _MARKER = r"(?:[-*+•>]|\#{1,6}|\d{1,2}[.)])[ \t\u00a0]+"
 # The first line passes quickly over what is plain already: most letters, and single spaces between words.

@@ -26,7 +26,8 @@ def new_head(labels: int, width: int, contextual: bool) -> dict[str, Tensor]:
     shapes: dict[str, tuple[int, ...]] = {
         "labels": (labels, _LABEL), "labelled": (_LABEL, mention), "vectors": (width, mention),
         "own_hidden": (mention, 96), "own": (96, network.LISTED + 1),
-        "later": (mention, pair), "earlier": (mention, pair), "query": (mention, match), "key": (mention, match),
+        "later": (mention, pair), "earlier": (mention, pair),
+        "query": (mention, match), "key": (mention, match),
         "query_vectors": (width, match), "key_vectors": (width, match), "product": (match, pair),
         "pair": (int(OFFSETS[-1]), pair), "pair_hidden": (pair, pair // 2), "score": (pair // 2, 2),
         "match": (match, 2),

@@ -42,10 +42,10 @@ SCHEMES = {
 
 @dataclass(frozen=True)
 class Labelled:
-    """Chains of spans. `kinds` has what some pronouns without an antecedent are, and `members` the parts of
-    split antecedents. With `all_expletives`, any other "it" is known to refer. With `singletons`, which mentions are
-    reported alone is learned too. Mentions that overlap a span
-    of `unsure` are not learned from.
+    """Chains of spans, with the `kinds` of some pronouns and the `members` of split antecedents.
+
+    With `all_expletives`, any other "it" is known to refer. With `singletons`, which mentions are reported
+    alone is learned too. Mentions that overlap a span of `unsure` are not learned from.
     """
 
     text: str

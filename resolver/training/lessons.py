@@ -8,6 +8,7 @@ import numpy as np
 
 from resolver.discourse.boundaries import (
     FOR_CLAUSES,
+    NOUN_CUE,
     REACH,
     VERB,
     Edges,
@@ -85,10 +86,11 @@ class Lesson:
 def _shapes(
     labelled: Labelled, parse: Parse, matched: Matched, parsed: list[Mention], words: range, own: range
 ) -> Shapes:
-    heads = np.full(len(words), 0 if labelled.scheme.silence == "unlinked" else UNKNOWN)
+    cues = head_cues(parse, words, (mention for mention in parsed if mention.head in words))
+    # A set that leaves out some kinds of entity says nothing of a noun that it does not mark.
+    heads = np.where((cues == NOUN_CUE) & (labelled.scheme.silence != "unlinked"), UNKNOWN, 0)
     numbers = [n for n in own if matched.tokens[n] and matched.entities[n] >= 0]
     heads[[matched.mentions[n].head - words.start for n in numbers]] = 1
-    cues = head_cues(parse, words, (mention for mention in parsed if mention.head in words))
     # A word that the parse takes for a head is compared with others anyway.
     heads[cues == 0] = UNKNOWN
     numbers = [n for n in numbers if not matched.mentions[n].is_pronoun]

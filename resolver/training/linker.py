@@ -18,6 +18,7 @@ from resolver.weights import label_names
 
 STEP_TOKENS = 800
 _OPEN_LESSONS = 8
+_LOWER_DROPOUT = 0.1
 _LEAST_LABEL_COUNT = 12
 _MOST_CACHED_TOKENS = 2_000_000
 
@@ -121,9 +122,9 @@ class LinkerTrainer:
                 self._cached_tokens += len(states)
                 self._lower |= {key: lower[key].cpu() for key in new}
         lengths = [len(passage.tokens) for passage in passages]
-        upper = encoder.upper(torch.cat([lower[key].to(encoder.device) for key in step]), lengths).split(
-            lengths
-        )
+        states = torch.cat([lower[key].to(encoder.device) for key in step]).float()
+        states = functional.dropout(states, _LOWER_DROPOUT, torch.is_grad_enabled())
+        upper = encoder.upper(states, lengths).split(lengths)
         return [rows[torch.from_numpy(p.places)].mean(1) for rows, p in zip(upper, passages, strict=True)]
 
     def _words(self, encoder: Encoder, step: Step) -> list[Tensor]:

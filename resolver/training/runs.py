@@ -17,7 +17,7 @@ from resolver.evaluation.paired import Change, accuracy_measures, changes, docum
 from resolver.home import default_index
 from resolver.methods.base import Settings
 from resolver.methods.hybrid import Hybrid
-from resolver.models import DOCUMENTS, READER, Model
+from resolver.models import DOCUMENTS, FEATURES, READER, Model
 from resolver.reader.pretrained import pretrained
 from resolver.reader.sizes import SIZES, Size
 from resolver.training import questions_recipe

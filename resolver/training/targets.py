@@ -88,7 +88,7 @@ def match(labelled: Labelled, parse: Parse, add_missed: bool) -> Matched:
 def pair_targets(
     labelled: Labelled, entities: np.ndarray, rows: np.ndarray, columns: np.ndarray
 ) -> np.ndarray:
-    """`RIGHT`, `WRONG` or `IGNORED` for each pair. Where a set is silent on both, a link is as good as none."""
+    """`RIGHT`, `WRONG` or `IGNORED` for each pair. Between two that are set apart, a link may be right."""
     mine, theirs = entities[rows], entities[columns]
     right = (mine == theirs) & ((mine >= 0) | (labelled.scheme.silence == "apart"))
     return np.where(theirs == UNSURE, IGNORED, right).astype(np.int8)

@@ -54,8 +54,7 @@ UNCHANGED = [
 
 @pytest.fixture(scope="module", params=["hybrid", "evidence"])
 def resolver(request):
-    # The fast method is less sure of the same answers.
-    return Resolver(request.param, replace_confidence=0.5 if request.param == "evidence" else None)
+    return Resolver(request.param)
 
 
 @pytest.mark.parametrize("text", [*REWRITTEN, *UNCHANGED])
@@ -119,8 +118,50 @@ def _holds(result, case):
     return result.resolved == case.get("resolved", result.resolved)
 
 
-def test_the_shared_cases(shared):
-    resolver = Resolver()
-    cases = map(json.loads, (shared / "cases" / "documents.jsonl").read_text(encoding="utf-8").splitlines())
-    failed = [case["id"] for case in cases if not _holds(resolver.resolve(case["text"]), case)]
-    assert len(failed) <= 1, failed
+def _failures(resolver, shared, *names):
+    lines = (line for name in names for line in (shared / "cases" / name).read_text("utf-8").splitlines())
+    results = ((case, resolver.resolve(case["text"])) for case in map(json.loads, lines))
+    return [
+        case["id"]
+        for case, result in results
+        if not (result.resolved in case["any_of"] if "any_of" in case else _holds(result, case))
+    ]
+
+
+def test_the_shared_cases(resolver, shared):
+    assert len(failed := _failures(resolver, shared, "documents.jsonl")) <= 1, failed
+
+
+def test_the_default_on_all_the_shared_cases(shared):
+    resolver = Resolver(evidence=False)
+    assert not _failures(resolver, shared, "documents.jsonl")
+    assert len(failed := _failures(resolver, shared, "layout.jsonl", "rewriting.jsonl")) <= 3, failed
+
+
+@pytest.mark.parametrize(
+    ("text", "kind", "antecedents"),
+    [
+        ("Ida wove a basket. It lay under the stairs.", "entity", ["a basket"]),
+        ("Ida made a gravy boat. It pours neatly.", "entity", ["a gravy boat"]),
+        ("Ida closed the shutters. It was pouring outside.", "expletive", []),
+        ("Ida rang Boris. They say the ferry is cancelled.", "none", []),
+        ("Ida dropped the tray. That startled the guests.", "clause", ["Ida dropped the tray"]),
+        ("Ida rang Boris on Sunday. They chatted until midnight.", "entity", ["Ida", "Boris"]),
+    ],
+)
+def test_the_model_says_what_kind_of_pronoun_it_is(text, kind, antecedents):
+    (pronoun,) = Resolver(evidence=False).resolve(text).pronouns
+    assert (pronoun.kind, [span.text for span in pronoun.antecedents]) == (kind, antecedents)
+
+
+@pytest.mark.parametrize(
+    "ending", ["", " The tide was out. Gulls sat on the wall. A bus went by. Nobody spoke." * 4]
+)
+def test_a_text_is_read_alike_whatever_its_length(ending):
+    result = Resolver(evidence=False).resolve("The owl caught the mouse because it was hungry." + ending)
+    assert result.pronouns[0].antecedents[0].text == "The owl"
+
+
+def test_nobody_says_he_of_the_speaker():
+    text = "Boris: Is Anton coming?\nCarl: I saw him at the gate."
+    assert Resolver(evidence=False).resolve(text).pronouns[-1].antecedents[0].text == "Anton"

@@ -83,6 +83,7 @@ def test_constraints_and_recency(method, text, expected):
     ("text", "expected"),
     [
         ("John went with Jim to Paris. Bill went with him to Rome.", "Jim"),
+        ("John criticized Bill. He lost the laptop.", "Bill"),
         ("John parked his car in the garage after driving it around for hours.", "his car"),
     ],
 )
@@ -134,8 +135,8 @@ def test_victoria_chen(method, decoding):
     chains = [[span.text for span in cluster] for cluster in result.clusters]
     (chen,) = [chain for chain in chains if "Victoria Chen" in chain]
     assert {"her", "she"} <= set(chen)
+    assert any({"Megabucks Banking Corp", "Megabucks"} <= set(chain) for chain in chains if chain is not chen)
     (firm,) = [chain for chain in chains if "Megabucks Banking Corp" in chain]
-    assert any(mention.startswith("Megabucks") and "Corp" not in mention for mention in firm)
     assert not any("her pay" in chain or "rival Lotsabucks" in chain for chain in chains)
     if method == "hybrid":
         assert "the 37-year-old" in chen and "the Denver-based financial services company's" in firm
