@@ -92,9 +92,7 @@ def main() -> None:
     rows = [row(name, results) for name, results in {**by_file, "All": everything}.items()]
     header = ["DPR", "Items", "`paper` decides", "Right", "With a quote", "First quote right"]
     table = Table(header, rows, f"Index `{index.fingerprint}`.")
-    publish(
-        "precedents-by-model" if arguments.model_snippets else "precedents", table.markdown(), arguments.write
-    )
+    publish("quotes-by-model" if arguments.model_snippets else "quotes", table.markdown(), arguments.write)
     quoted = [result for result in everything if result.found.close]
     for item, found, _ in random.Random(0).sample(quoted, min(arguments.sample, len(quoted))):
         print(item.question.text, found.close[0].evidence.text, found.close[0].evidence.detail, sep="\t")
