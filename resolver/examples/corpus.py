@@ -7,7 +7,8 @@ from pathlib import Path
 import numpy as np
 
 from indexing import Index
-from indexing.sealed import name_for
+from indexing.sealed import SEAL, load_checked, name_for
+from indexing.sources import ReadOptions
 from resolver.examples.mining import ID_BITS, VERSION
 from resolver.examples.tables import Table, hashed
 from resolver.weights import load_arrays
@@ -40,11 +41,16 @@ class Corpus:
 
     @property
     def fingerprint(self) -> str:
-        """Names all of the index that can change an answer: its sentences, and how many of them are mined."""
-        if self._mined is None:
+        """Names all of the index that can change an answer: its sentences and its mined tables.
+
+        The index's own fingerprint ignores case and punctuation, which another field or encoding may alter.
+        """
+        usual, sources = ReadOptions(), self.index.manifest.sources
+        readings = [(source["text_field"] or usual.text_field, source["encoding"]) for source in sources]
+        if self._mined is None and set(readings) <= {(usual.text_field, usual.encoding)}:
             return self.index.fingerprint
-        mined = self.index.manifest.derived["examples"]["sentences"]
-        return name_for(self.index.fingerprint, VERSION, mined)[:16]
+        checksums = self._mined and load_checked((self._mined / SEAL).read_bytes())["files"]
+        return name_for(self.index.fingerprint, readings, checksums)[:16]
 
     @cached_property
     def tables(self) -> list[Table]:

@@ -119,6 +119,13 @@ def test_mining_changes_the_fingerprint_and_no_quote(indexes):
     assert [quote.text for quote in quotes_in(built)] == [quote.text for quote in quotes_in(mined)]
 
 
+def test_another_field_of_the_same_file_changes_the_fingerprint(tmp_path):
+    (tmp_path / "corpus.jsonl").write_text(json.dumps({"text": SENTENCES[1], "loud": SENTENCES[1].upper()}))
+    for field in ("text", "loud"):
+        build_index(tmp_path / "corpus.jsonl", tmp_path / field, keep="all", text_field=field, workers=1)
+    assert Corpus(tmp_path / "text").fingerprint != Corpus(tmp_path / "loud").fingerprint
+
+
 @pytest.mark.parametrize("method", ["evidence", "paper"])
 def test_quotes_for_both_sides_name_entities_as_the_answer_does(indexes, method):
     (pronoun,) = Resolver(method, indexes[0]).resolve(STORY).pronouns
