@@ -141,12 +141,14 @@ class _Decoder:
         """The answer for a pronoun that joins no entity."""
         kinds = self.scores.kinds[number]
         kind, confidence = KINDS[int(kinds.argmax())], float(kinds.max())
+        entity = self.entities.of[number]
+        entity.closed = kind == "expletive" and len(entity.members) == 1
         if kind == "clause" and (clause := self._clause(number)):
             return replace(link, kind="clause", confidence=confidence * clause[1], clause=clause[0])
         if kind == KINDS[SPLIT] and (members := self._split(number)):
             self.entities.anchors[number] = Anchor(members, confidence)
             return replace(link, kind="entity", antecedents=members, confidence=confidence)
-        return replace(link, kind="expletive" if kind == "expletive" else "none", confidence=confidence)
+        return replace(link, kind="expletive" if entity.closed else "none", confidence=confidence)
 
     def _linked(self, number: int, link: Link, chosen: Option, options: list[Option]) -> Link:
         """The answer for a pronoun that has joined an entity."""

@@ -15,13 +15,14 @@ from resolver.syntax.words import FEMININE, MASCULINE, THIRD_PERSON, TITLES
 @dataclass(eq=False, slots=True)
 class Entity:
     """`kinds` holds whichever of "he" and "she" it has been shown to be, and `names` its names'
-    words.
+    words. Nothing joins one that is `closed`, as an expletive's is.
     """
 
     members: list[int]
     kinds: set[str]
     names: set[str]
     by_sentence: dict[int, list[int]]
+    closed: bool = False
 
 
 class Anchor(NamedTuple):
@@ -70,8 +71,8 @@ class Entities:
     def may_join(self, number: int, entity: Entity) -> bool:
         """Whether gender, names and binding against the entity's mentions in the sentence allow it."""
         mention, own = self.mentions[number], self.of[number]
-        if entity is own:
-            return True
+        if entity is own or entity.closed:
+            return entity is own
         if len(entity.kinds | own.kinds) > 1 or (
             own.names and entity.names and own.names.isdisjoint(entity.names)
         ):

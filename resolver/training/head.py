@@ -84,8 +84,8 @@ def link_loss(
 
     shown = _tensor(labels, vectors) * (torch.rand(labels.shape, device=vectors.device) > _LABEL_DROPOUT)
     described = network.describe_mentions(head, shown, drop(vectors), drop)
-    places = (_tensor(involved.searchsorted(side), vectors) for side in (pairs.rows, pairs.columns))
-    scores = network.score_pairs(head, described, *places, _tensor(one_hot(pairs), vectors))
+    later, earlier = (_tensor(involved.searchsorted(side), vectors) for side in (pairs.rows, pairs.columns))
+    scores = network.score_pairs(head, described, later, earlier, _tensor(one_hot(pairs), vectors))
     logits, size = scores[:, network.SAME], len(piece.mentions)
     rows, right = _tensor(pairs.rows - own.start, vectors), _tensor(piece.right, vectors)
     own_logits = described["own"][-size:]

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
-from resolver.discourse.head import numbered
+from resolver.discourse.head import PREFIX, numbered
 from resolver.training import loop
 from resolver.training.encoder import Encoder
 from resolver.training.head import link_loss, new_head, shape_loss
@@ -77,9 +77,7 @@ class LinkerTrainer:
         self._memory: dict[Lesson, dict[int, Tensor]] = {}
         self._labels: dict[Lesson, np.ndarray] = {}
         saved = {
-            key.removeprefix("head."): value
-            for key, value in (start or {}).items()
-            if key.startswith("head.")
+            key.removeprefix(PREFIX): value for key, value in (start or {}).items() if key.startswith(PREFIX)
         }
         saved = saved or self._untrained(lessons)
         self._names = saved.pop("names")
@@ -104,10 +102,9 @@ class LinkerTrainer:
 
     def tensors(self) -> dict[str, Tensor]:
         """Everything that a linker's file holds."""
-        head = {**self.head, **self._scaling, "names": self._names}
-        return {f"head.{name}": value for name, value in head.items()} | (
-            self.encoder.tensors() if self.encoder else {}
-        )
+        head = self.head | self._scaling | {"names": self._names}
+        adapter = self.encoder.tensors() if self.encoder else {}
+        return {PREFIX + name: value for name, value in head.items()} | adapter
 
     def _encode(self, encoder: Encoder, step: Step) -> list[Tensor]:
         """The vector of each word of each passage."""

@@ -92,7 +92,7 @@ def read_recipe(path: Path) -> Recipe:
         sources = {
             name: Source(**row | {"file": Path(row["file"])}) for name, row in table["sources"].items()
         }
-        recipe = Recipe(**table | {"sources": sources, "stages": [Stage(**row) for row in table["stages"]]})
+        recipe = Recipe(table["model"], table["start"], sources, [Stage(**row) for row in table["stages"]])
     except (TypeError, KeyError, AttributeError) as error:
         raise InputError(f"{path} is not a recipe: {error!r}") from error
     if recipe.model not in ("documents", "features"):

@@ -40,7 +40,7 @@ def main(argv: Sequence[str] | None = None) -> None:
             if cell.method in arguments.method and cell.set in arguments.set
         }
     )
-    if not arguments.index and any(cell.index == "full" for cell in wanted):
+    if not arguments.index and any(cell.corpus == "full" for cell in wanted):
         options.error("some of these cells need the full index: name it with --index")
     arguments.cache.mkdir(parents=True, exist_ok=True)
     cells = Cells(arguments)

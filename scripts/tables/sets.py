@@ -52,10 +52,10 @@ SETS = {
 
 
 class Cell(NamedTuple):
-    """`index` is "starter" or "full", which is the one that `--index` names."""
+    """`corpus` is the index: "starter" or "full", which is the one that `--index` names."""
 
     method: str
-    index: str
+    corpus: str
     set: str
 
 
@@ -87,8 +87,13 @@ class Cells:
     def _parts(self, cell: Cell) -> Iterator[tuple[SetFile, Benchmark, list[EvaluationTask], Results]]:
         for source in SETS[cell.set]:
             benchmark, tasks = _benchmark(self._arguments.benchmarks, source, self._arguments.limit)
-            if (key := (cell.method, cell.index, source)) not in self._results:
-                name = [cell.method, cell.index, *source.file.split("/"), benchmark.mentions(source.mentions)]
+            if (key := (cell.method, cell.corpus, source)) not in self._results:
+                name = [
+                    cell.method,
+                    cell.corpus,
+                    *source.file.split("/"),
+                    benchmark.mentions(source.mentions),
+                ]
                 self._results[key] = Results(
                     self._arguments.cache / f"{'.'.join(name)}.jsonl",
                     tasks,
@@ -98,7 +103,7 @@ class Cells:
 
     def measure(self, cell: Cell) -> None:
         """Compute what the cache lacks of a cell. Precedents are looked up only for DPR's questions."""
-        index = starter_index() if cell.index == "starter" else self._arguments.index
+        index = starter_index() if cell.corpus == "starter" else self._arguments.index
         for source, _, _, results in self._parts(cell):
             if results.path not in self._filled:
                 resolver = _resolver(cell.method, index, source in (_TRAIN, _TEST))

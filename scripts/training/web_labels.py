@@ -52,22 +52,11 @@ def main() -> None:
     arguments = parser.parse_args()
     teacher = Resolver(model=arguments.teacher, evidence=False, min_confidence=LEAST_CONFIDENCE)
     for result in teacher.resolve_many(chosen_texts(arguments.words)):
-        pronouns = [
-            {
-                "start": pronoun.start,
-                "end": pronoun.end,
-                "kind": pronoun.kind if pronoun.confidence >= LEAST_CONFIDENCE else "abstained",
-                "antecedents": [
-                    span.offsets() for span in pronoun.antecedents if len(pronoun.antecedents) > 1
-                ],
-            }
-            for pronoun in result.pronouns
-        ]
         labels = result.to_json()
-        print(
-            json.dumps({"text": result.text, "clusters": labels["clusters"], "pronouns": pronouns}),
-            flush=True,
-        )
+        for pronoun in labels["pronouns"]:
+            if pronoun["confidence"] < LEAST_CONFIDENCE:
+                pronoun |= {"kind": "abstained", "antecedents": []}
+        print(json.dumps({field: labels[field] for field in ("text", "clusters", "pronouns")}), flush=True)
 
 
 if __name__ == "__main__":

@@ -1,10 +1,12 @@
 import json
+from functools import cache
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from resolver import Resolver
+from resolver.evaluation.labelled import parse_labelled
 
 REWRITTEN = {
     "Tobias mislaid his keys.": "Tobias mislaid Tobias's keys.",
@@ -89,6 +91,7 @@ def test_a_doubtful_pronoun_stays():
     assert Resolver("evidence", replace_confidence=0.99).resolve(text).resolved == text
 
 
+kept_resolver = cache(Resolver)
 PIECES = "Ann Tom the dogs he she it they her his that said saw and because".split()
 PIECES += [",", ".", '"', "'", "'s", "\n\n", "**", "é", "🎉", "\ud800", "(", "-"]
 
@@ -96,16 +99,17 @@ PIECES += [",", ".", '"', "'", "'s", "\n\n", "**", "é", "🎉", "\ud800", "(", 
 @settings(max_examples=150)
 @given(
     st.lists(st.sampled_from(PIECES), max_size=25),
-    st.sampled_from(["evidence", "centering", "classifier", "sieve"]),
+    st.sampled_from(["hybrid", "evidence", "centering", "classifier", "sieve"]),
 )
 def test_any_text_gives_spans_that_slice_and_disjoint_clusters(pieces, method):
     text = " ".join(pieces)
-    result = Resolver(method).resolve(text)
+    result = kept_resolver(method).resolve(text)
     members = [span for cluster in result.clusters for span in cluster]
     for span in [*members, *result.pronouns, *(span for p in result.pronouns for span in p.antecedents)]:
         assert text[span.start : span.end] == span.text
     assert len(members) == len(set(members))
     assert all(0 <= pronoun.confidence <= 1 for pronoun in result.pronouns)
+    assert len(parse_labelled(json.dumps(result.to_json()), "our own output")[0]) == 1
 
 
 def _holds(result, case):
