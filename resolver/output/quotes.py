@@ -27,7 +27,13 @@ def _was_searched(pronoun: Pronoun) -> bool:
 
 def _quoted(pronoun: Pronoun, source: Construction | None, corpus: Corpus) -> Pronoun:
     found = find_precedents(source, corpus.index) if source else Found([], 0, 0)
-    evidence = tuple(precedent.evidence for precedent in found.close[:MOST_QUOTES])
+    # Each candidate's closest is shown too, so that one side's numbers never hide the other.
+    closest = {precedent.candidate: precedent for precedent in reversed(found.close)}
+    evidence = tuple(
+        precedent.evidence
+        for rank, precedent in enumerate(found.close)
+        if rank < MOST_QUOTES or precedent is closest[precedent.candidate]
+    )
     return replace(pronoun, evidence=evidence, trace={**pronoun.trace, "near_copies": found.near_copies})
 
 
