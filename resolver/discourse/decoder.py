@@ -1,45 +1,29 @@
 """The one decoder: go through a document's link scores from left to right, and build its entities."""
 
-from collections.abc import Mapping
 from dataclasses import replace
-from typing import NamedTuple
 
 from resolver.discourse.chains import Discourse, Link
 from resolver.discourse.clauses import clause_before, clause_of_verb
 from resolver.discourse.confidence import calibrated, signals_of
+from resolver.discourse.decoding import Decoding
 from resolver.discourse.entities import Anchor, Entities, Option
 from resolver.discourse.network import KINDS
-from resolver.discourse.scores import CLAUSE, EXPLETIVE, NONE, SPLIT, LinkScores, Ruling
+from resolver.discourse.scores import CLAUSE, SPLIT, LinkScores, Ruling
 from resolver.results import Span
 from resolver.syntax.words import THIRD_PERSON
 
-# Most third-person pronouns have an antecedent, so the best one is shown, with its low confidence.
-PRONOUN_EAGERNESS, OTHER_EAGERNESS = 0.15, 0.8
-CLAUSE_EAGERNESS = 0.4
-SAME_HEAD_EAGERNESS, DESCRIPTION_EAGERNESS, INDEFINITE_EAGERNESS = 0.8, 2.5, 6.0
-LEAST_EVENT, CLAUSE_BY_RULE = 0.3, 0.5
-MOST_MEMBERS = 3
-LATER_NAME = 0.5
-LISTED = 0.5
-_LEAST_SHARE = 1e-4
-_LEAST_MEMBERSHIP = 0.3
-_LEAST_NAMING = 0.03
-
-
-class Decoding(NamedTuple):
-    """`name` is who decides, and `calibration` has the weights of the signals of confidence.
-
-    With `thresholds` (for pronouns, and for noun phrases) each pair is judged by itself, not against the
-    others. Then, with `graph`, a noun phrase joins every entity that is above the threshold.
-    """
-
-    name: str
-    calibration: Mapping[str, float] | None = None
-    thresholds: tuple[float, float] | None = None
-    graph: bool = False
+LEAST_EVENT = 0.3
+MOST_MEMBERS, LEAST_MEMBERSHIP = 3, 0.3
+LEAST_LATE_SHARE = 0.15
+LEAST_LISTED = 0.5
+# What is left of the confidence in a clause that only its place suggests, and in a name that is found late.
+CLAUSE_BY_RULE, LATE_NAME = 0.5, 0.5
+_NEGLIGIBLE = 1e-5
 
 
 class _Decoder:
+    """`forward` has the later mention that a pronoun points to, and `verbs` each event's first pronoun."""
+
     def __init__(self, scores: LinkScores, decoding: Decoding) -> None:
         self.scores, self.decoding = scores, decoding
         self.parse, self.mentions = scores.sheet.parse, scores.sheet.mentions
@@ -47,6 +31,7 @@ class _Decoder:
         self.links: dict[int, Link] = {}
         self.confidences = [1.0] * len(self.mentions)
         self.forward: dict[int, int] = {}
+        self.late: dict[int, tuple[Anchor, float]] = {}
         self.verbs: dict[int, int] = {}
         self._heads = {mention.head for mention in self.mentions}
 
@@ -56,7 +41,7 @@ class _Decoder:
     def _options(self, number: int) -> list[Option]:
         """What the entities rule out is shared among the other outcomes."""
         pooled = self.decoding.thresholds is None
-        links = [link for link in self.scores.antecedents[number] if link[1] > _LEAST_SHARE]
+        links = [link for link in self.scores.antecedents[number] if link[1] > _NEGLIGIBLE]
         options = self.entities.options(number, links, pooled)
         if not pooled:
             return options
@@ -64,52 +49,20 @@ class _Decoder:
         self.scores.kinds[number] /= total
         return [option._replace(probability=option.probability / total) for option in options]
 
-    def _least(self, number: int) -> float:
-        """The probability that an entity must exceed to be joined."""
-        mention, kinds = self.mentions[number], self.scores.kinds[number]
-        if self.decoding.thresholds:
-            return (
-                self.decoding.thresholds[not mention.is_pronoun]
-                if self.scores.refers_to_a_phrase(number)
-                else 1.0
-            )
-        if mention.family not in THIRD_PERSON:
-            return OTHER_EAGERNESS * float(kinds.sum())
-        return float(
-            max(
-                PRONOUN_EAGERNESS * kinds[NONE],
-                CLAUSE_EAGERNESS * kinds[CLAUSE],
-                kinds[EXPLETIVE],
-                kinds[SPLIT],
-            )
-        )
-
     def _join(self, number: int, option: Option, probability: float) -> None:
         self.confidences[number] = probability
         self.entities.join(number, option, probability)
         if option.likeliest > number:
             self.forward[number] = option.likeliest
 
-    def _least_for_noun(self, number: int, option: Option) -> float:
-        if self.decoding.thresholds:
-            return self.decoding.thresholds[1]
-        sheet = self.scores.sheet
-        repeats = self.mentions[number].form == "name" or any(
-            sheet["lemma"][member] == sheet["lemma"][number]
-            for member in (option.likeliest, *option.anchor.mentions)
-        )
-        indefinite = (
-            sheet.parse.lower[self.mentions[number].first] in ("a", "an") or sheet["partner"][number] >= 0
-        )
-        eagerness = (
-            SAME_HEAD_EAGERNESS if repeats else INDEFINITE_EAGERNESS if indefinite else DESCRIPTION_EAGERNESS
-        )
-        return eagerness * float(self.scores.kinds[number].sum())
-
     def link_noun(self, number: int) -> None:
         options = self._options(number) if self.scores.antecedents[number] else []
         ranked = sorted(options, key=lambda option: -option.probability)[: None if self.decoding.graph else 1]
-        above = [option for option in ranked if option.probability > self._least_for_noun(number, option)]
+        above = [
+            option
+            for option in ranked
+            if option.probability > self.decoding.least_for_noun(self.scores, number, option)
+        ]
         if above:
             self._join(number, above[0], above[0].probability)
         for option in above[1:]:
@@ -118,7 +71,7 @@ class _Decoder:
     def _split(self, number: int) -> tuple[int, ...]:
         """The named entities that a "they" most likely includes, if there are two or more."""
         options = self.entities.options(number, self.scores.members.get(number, []), pooled=False)
-        likely = [o for o in options if o.probability > _LEAST_MEMBERSHIP and len(o.anchor.mentions) == 1]
+        likely = [o for o in options if o.probability > LEAST_MEMBERSHIP and len(o.anchor.mentions) == 1]
         likely.sort(key=lambda option: -option.probability)
         return tuple(sorted(map(self._named, likely[:MOST_MEMBERS]))) if len(likely) > 1 else ()
 
@@ -192,13 +145,16 @@ class _Decoder:
         return self._linked(number, link, options[0], options)
 
     def _name_late(self, number: int, best: Option, options: list[Option]) -> None:
-        """A chain of pronouns that missed its noun phrase takes the one that a later pronoun finds."""
-        named = [
-            option for option in options if option.anchor.mentions and option.probability > _LEAST_NAMING
-        ]
-        for option in sorted(named, key=lambda option: -option.probability)[:1]:
-            if best.entity is not option.entity and self.entities.may_join(number, option.entity):
-                self.entities.join(number, option, option.probability)
+        """A chain of pronouns that missed its noun phrase takes one that a later pronoun would have chosen,
+        had the chain not been there.
+        """
+        named = max((o for o in options if o.anchor.mentions), key=lambda o: o.probability, default=None)
+        if named is None or not self.entities.may_join(number, named.entity):
+            return
+        share = named.probability / max(1 - best.probability, named.probability)
+        if share > LEAST_LATE_SHARE:
+            self.late |= dict.fromkeys(self.entities.of[number].members, (named.anchor, share))
+            self.entities.join(number, named, LATE_NAME * share)
 
     def link_pronoun(self, number: int) -> Link:
         if ruling := self.scores.rulings.get(number):
@@ -208,29 +164,31 @@ class _Decoder:
         trace = self.scores.traces.get(number, {})
         link = Link("none", (), 0.0, self.decoding.name, candidates, trace=trace)
         best = max(options, key=lambda option: option.probability, default=None)
-        if best is None or best.probability <= self._least(number):
+        if best is None or best.probability <= self.decoding.least_for_pronoun(self.scores, number):
             return self._unlinked(number, link)
         self._join(number, best, best.probability)
         if not best.anchor.mentions and self.mentions[number].family in THIRD_PERSON:
             self._name_late(number, best, options)
         return self._linked(number, replace(link, confidence=best.probability), best, options)
 
-    def name_the_rest(self, groups: list[list[int]]) -> None:
-        """A pronoun whose entity got its name only later takes that name."""
-        for group in groups:
-            first = next((number for number in group if not self.mentions[number].is_pronoun), None)
-            for number in group if first is not None else ():
-                link = self.links.get(number)
-                if link and first is not None and link.kind == "none":
-                    anchor = self.entities.anchors[self.forward.get(number, number)]
-                    share = anchor.reliability if anchor.mentions else LATER_NAME
-                    self.links[number] = replace(
-                        link,
-                        kind="entity",
-                        antecedents=anchor.mentions or (first,),
-                        confidence=self.confidences[number] * share,
-                        reasons=(),
-                    )
+    def name_the_rest(self, group: list[int]) -> None:
+        """The pronouns of an entity that got its name only after them take that name."""
+        first = next((number for number in group if not self.mentions[number].is_pronoun), None)
+        if first is None:
+            return
+        for number in (n for n in group if n in self.links and self.links[n].kind == "none"):
+            anchor = self.entities.anchors[self.forward.get(number, number)]
+            confidence = anchor.reliability
+            if not anchor.mentions:
+                anchor, share = self.late.get(number, (self.entities.anchors[first], self.confidences[first]))
+                confidence = LATE_NAME * share * anchor.reliability
+            self.links[number] = replace(
+                self.links[number],
+                kind="entity",
+                antecedents=anchor.mentions,
+                confidence=self.confidences[number] * confidence,
+                reasons=(),
+            )
 
 
 def _distinct_extents(scores: LinkScores) -> list[tuple[int, int]]:
@@ -251,8 +209,9 @@ def decode(scores: LinkScores, decoding: Decoding, given: bool = False) -> Disco
         else:
             decoder.link_noun(number)
     groups = decoder.entities.groups()
-    decoder.name_the_rest(groups)
-    singletons = frozenset(n for n in range(len(sheet)) if given or scores.listed[n] > LISTED)
+    for group in groups:
+        decoder.name_the_rest(group)
+    singletons = frozenset(n for n in range(len(sheet)) if given or scores.listed[n] > LEAST_LISTED)
     extents = _distinct_extents(scores)
     return Discourse(
         sheet.parse,

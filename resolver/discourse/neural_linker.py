@@ -30,7 +30,7 @@ from resolver.syntax.parse import Parse
 from resolver.syntax.pipeline import one_thread
 
 SIZE = "base"
-LEAST_HEAD_LOGIT = 0.0
+LEAST_HEAD_LOGIT = 1.0
 _PASSAGES_AT_ONCE = 16
 
 
@@ -60,7 +60,12 @@ class NeuralLinker:
         """The mentions that the model finds and the parse's rules did not."""
         cues = head_cues(parse, words, known)
         found = (network.score_heads(self._head.weights, states, cues) > LEAST_HEAD_LOGIT) & (cues > 0)
-        return [mention_at(parse, words[place]) for place in np.flatnonzero(found).tolist()]
+        heads = (words[place] for place in np.flatnonzero(found).tolist())
+        added = (mention_at(parse, head) for head in heads if parse.deps[head] != "expl")
+        taken = {(mention.first, mention.end): mention for mention in known}
+        return [
+            mention for mention in added if taken.setdefault((mention.first, mention.end), mention) is mention
+        ]
 
     def _point(
         self, side: str, states: np.ndarray, anchors: np.ndarray, edges: Edges

@@ -5,7 +5,8 @@ from functools import cached_property
 from pathlib import Path
 
 from resolver.discourse.chains import Discourse
-from resolver.discourse.decoder import Decoding, decode
+from resolver.discourse.decoder import decode
+from resolver.discourse.decoding import Decoding
 from resolver.discourse.feature_linker import FeatureLinker
 from resolver.discourse.mask import constrain
 from resolver.discourse.rescoring import ask_about_all

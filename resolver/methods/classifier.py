@@ -4,7 +4,7 @@ Roth 2008).
 
 import numpy as np
 
-from resolver.discourse.decoder import Decoding
+from resolver.discourse.decoding import Decoding
 from resolver.discourse.head import add_links, numbered, sigmoid
 from resolver.discourse.mask import constrain
 from resolver.discourse.mention_features import Sheet

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from resolver.discourse.decoder import Decoding
+from resolver.discourse.decoding import Decoding
 from resolver.discourse.excerpts import excerpt_of
 from resolver.discourse.mask import constrain
 from resolver.discourse.rescoring import Doubt, ask_about_doubtful

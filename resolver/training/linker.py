@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 import numpy as np
 import torch
@@ -18,6 +18,8 @@ from resolver.weights import label_names
 
 STEP_TOKENS = 800
 _OPEN_LESSONS = 8
+# The mean of the weights over the end of a run is less overconfident than the last step's.
+_AVERAGED, _FEWEST_AVERAGED = 0.6, 100
 _LOWER_DROPOUT = 0.1
 _LEAST_LABEL_COUNT = 12
 _MOST_CACHED_TOKENS = 2_000_000
@@ -187,17 +189,24 @@ class LinkerTrainer:
             if name == "pair" or name.endswith(("labels", "cues"))
         }
         maps = {name: value for name, value in self.head.items() if name not in tables}
-        groups: Iterable[loop.Group] = (
+        adapter = self.encoder.adapter if self.encoder else {}
+        trained = self.head | adapter
+        # The means have no gradient. As a group they are only saved and restored with the rest.
+        means = {f"mean of {name}": value.detach().clone() for name, value in trained.items()}
+        groups = [
             loop.Group(tables, rate * (3 if self.encoder else 1), 0.1),
             loop.Group(maps, rate * (0.7 if self.encoder else 1), 0.1),
-            *([loop.Group(self.encoder.adapter, rate)] if self.encoder else []),
-        )
-        dropout = 0.15 if self.encoder else 0.1
-        loop.train(
-            list(groups),
-            len(plan),
-            lambda step: self._loss(plan[step], dropout),
-            checkpoint=checkpoint,
-            report=report,
-            reports=reports,
-        )
+            loop.Group(adapter | means, rate),
+        ]
+        first = round((1 - _AVERAGED) * len(plan))
+
+        def loss(step: int) -> Tensor:
+            for mean, value in zip(means.values(), trained.values(), strict=True) if step >= first else ():
+                mean.lerp_(value.detach(), 1 / (1 + step - first))
+            return self._loss(plan[step], 0.15 if self.encoder else 0.1)
+
+        loop.train(groups, len(plan), loss, checkpoint=checkpoint, report=report, reports=reports)
+        for mean, value in (
+            zip(means.values(), trained.values(), strict=True) if len(plan) >= _FEWEST_AVERAGED else ()
+        ):
+            value.detach().copy_(mean)
