@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from importlib import import_module
-from itertools import repeat
+from itertools import accumulate, repeat
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,7 +13,7 @@ from indexing.errors import InputError
 from resolver.home import default_index, starter_index
 from resolver.methods import DECODINGS, METHODS
 from resolver.output.options import REPLACE_CONFIDENCE, UNITS, Rewriting
-from resolver.output.spans import checked_chunks, checked_speakers
+from resolver.output.spans import checked_chunks, checked_mentions, checked_speakers, text_of_tokens
 from resolver.results import Pronoun, Question, Resolution, Text
 from resolver.syntax.questions import Place, check_text, locate_pronoun, make_question
 
@@ -259,20 +259,22 @@ class Resolver:
         mentions: Sequence[tuple[int, int]] | None = None,
         speakers: Speakers = (),
     ) -> Resolution:
-        """Resolve text that is cut into tokens and sentences, with the mentions given as token spans or
-        found.
-        """
-        from resolver.syntax.mentions import describe
+        """Resolve tokenised text. `mentions` are `(first, end)` words; without them, it finds its own."""
+        from resolver.syntax.mentions import describe_span
         from resolver.syntax.parser import parse_tokens
 
+        text = text_of_tokens(words, spaces, sentence_starts)
+        turns = checked_speakers(text, speakers)
+        runs = None if mentions is None else checked_mentions(words, mentions)
         with _LOCK:
-            parse = parse_tokens(words, spaces, sentence_starts, speakers=speakers)
-            if mentions is None:
+            parse = parse_tokens(words, spaces, sentence_starts, turns)
+            if runs is None:
                 return self._resolve(parse)
-            given = [
-                describe(parse, first, end, parse.head_of(range(first, end))) for first, end in set(mentions)
-            ]
-            return self._resolve(parse, sorted(given, key=lambda m: (m.head, m.first, -m.end)))
+            # The parse leaves out words of white space, so its tokens are found by their offsets.
+            offsets = [0, *accumulate(len(w) + bool(space) for w, space in zip(words, spaces, strict=True))]
+            found = (describe_span(parse, offsets[first], offsets[end]) for first, end in runs)
+            given = {(m.head, m.first, -m.end): m for m in found if m}
+            return self._resolve(parse, [given[key] for key in sorted(given)])
 
     def query(self, text: str) -> str:
         """The paper's wildcard query for a text's hardest pronoun."""

@@ -20,15 +20,17 @@ def read_card(folder: Path) -> dict[str, Any]:
     """A model folder's card, once its format and its files are known to be right."""
     try:
         card: dict[str, Any] = json.loads((folder / CARD).read_bytes())
-        version, files = int(card["format"]), dict(card["files"])
-    except (OSError, ValueError, TypeError, KeyError) as error:
+        version = int(card["format"])
+        files = card["files"] if version <= FORMAT else {}
+        checksums = {name: facts["checksum"] for name, facts in files.items()}
+    except (OSError, ValueError, TypeError, KeyError, AttributeError) as error:
         raise InputError(
             f"{folder} is not a model: it has no readable {CARD}, which `precedent train` writes last"
         ) from error
     if version > FORMAT:
         raise InputError(f"{folder} has model format {version}, and this release reads {FORMAT}: upgrade")
-    for name, facts in files.items():
-        if not (folder / name).is_file() or checksum(folder / name) != facts["checksum"]:
+    for name, expected in checksums.items():
+        if not (folder / name).is_file() or checksum(folder / name) != expected:
             raise InputError(f"{folder / name} is missing or damaged: copy it again, or train again")
     return card
 

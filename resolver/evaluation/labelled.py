@@ -6,6 +6,7 @@ from dataclasses import replace
 from indexing.errors import InputError
 from resolver.evaluation.documents import Document, as_one_file, cut_text, distinct
 from resolver.evaluation.record_labels import RecordLabels, listed, speakers_of
+from resolver.output.spans import checked_speakers
 from resolver.records import Record, located, read_records
 
 _TOO_MANY_CUTS = 0.01
@@ -46,7 +47,7 @@ def _document(record: Record) -> tuple[Document, list[str]]:
         sentence_starts=tuple(token for token in document.sentence_starts if token not in inside),
         clusters=distinct([tokens[span] for span in chain] for chain in labels.chains),
         expletives=expletives if kinds else None,
-        speakers=tuple(sorted(speakers_of(text, fields.get("speakers")))),
+        speakers=tuple(checked_speakers(text, list(speakers_of(text, fields.get("speakers"))))),
         kinds={pronoun: kind for pronoun, kind in kinds.items() if kind != "abstained"},
         abstained=frozenset(pronoun for pronoun, kind in kinds.items() if kind == "abstained"),
         members={

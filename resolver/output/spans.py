@@ -1,6 +1,6 @@
-"""Check the spans that a caller gives with a text: its speakers and its chunks."""
+"""Check the spans that a caller gives with a text: its speakers, its chunks, and its tokens and mentions."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from numbers import Integral
 from typing import Any
@@ -11,6 +11,10 @@ from resolver.syntax.questions import MAX_CHARACTERS
 MAX_CHUNK_CHARACTERS = 4 * MAX_CHARACTERS
 
 
+def _is_offset(value: object) -> bool:
+    return isinstance(value, Integral) and not isinstance(value, bool)
+
+
 def _spans(text: str, entries: object, what: str, fields: Sequence[str]) -> list[tuple[Any, ...]]:
     shape = f"[{', '.join(fields)}]"
     if not isinstance(entries, list | tuple):
@@ -19,7 +23,7 @@ def _spans(text: str, entries: object, what: str, fields: Sequence[str]) -> list
         if not (
             isinstance(entry, list | tuple)
             and len(entry) == len(fields)
-            and all(isinstance(offset, Integral) and not isinstance(offset, bool) for offset in entry[:2])
+            and all(map(_is_offset, entry[:2]))
             and all(isinstance(name, str) for name in entry[2:])
         ):
             raise InputError(f"a {what} must be {shape}, not {entry!r:.60}")
@@ -44,4 +48,29 @@ def checked_chunks(text: str, chunks: object) -> list[tuple[int, int]]:
     spans = _spans(text, chunks, "chunk", ("start", "end"))
     if (total := sum(end - start for start, end in spans)) > MAX_CHUNK_CHARACTERS:
         raise InputError(f"the chunks have {total:,} characters and the limit is {MAX_CHUNK_CHARACTERS:,}")
+    return spans
+
+
+def text_of_tokens(words: Sequence[str], spaces: Sequence[bool], sentence_starts: Sequence[int]) -> str:
+    """The text that some tokens spell, once they are known to fit their spaces and their sentences."""
+    if isinstance(words, str) or not all(isinstance(word, str) and word for word in words):
+        raise InputError("the words must be a list of strings, none of them empty")
+    if len(spaces) != len(words):
+        raise InputError(f"there are {len(words):,} words and {len(spaces):,} spaces: give one for each word")
+    for start in sentence_starts:
+        if not (_is_offset(start) and 0 <= start <= len(words)):
+            raise InputError(f"a sentence cannot start at {start!r:.60}: there are {len(words):,} words")
+    return "".join(word + " " * bool(space) for word, space in zip(words, spaces, strict=True))
+
+
+def checked_mentions(words: Sequence[str], mentions: Iterable[Any]) -> set[tuple[int, int]]:
+    """The different `(first, end)` runs of words."""
+    spans = set()
+    for mention in mentions:
+        pair = tuple(mention) if isinstance(mention, Iterable) else ()
+        if not (len(pair) == 2 and all(map(_is_offset, pair)) and 0 <= pair[0] < pair[1] <= len(words)):
+            raise InputError(
+                f"a mention must be [first, end] within the {len(words):,} words, not {mention!r:.60}"
+            )
+        spans.add((int(pair[0]), int(pair[1])))
     return spans

@@ -63,6 +63,7 @@ def test_the_text_is_exact_and_every_mention_is_kept(pieces, data):
         ({"pronouns": [pronoun(SHE, kind="none")]}, "said to have no antecedent"),
         ({"pronouns": [pronoun(SHE, AUNT, kind="person")]}, "must be one of"),
         ({"speakers": [[1, 4]]}, "a speaker must be"),
+        ({"speakers": [[1, 11, "Bea"], [7, 19, "Cy"]]}, "overlaps another"),
     ],
 )
 def test_a_bad_label_is_named_by_file_and_line(fields, cause):

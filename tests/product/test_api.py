@@ -56,6 +56,37 @@ def test_an_unknown_unit_is_refused():
         Resolver(once_per="page")
 
 
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ({"words": ["Tom", ""]}, "none of them empty"),
+        ({"spaces": [True]}, "2 words and 1 spaces"),
+        ({"sentence_starts": [7]}, "cannot start at 7"),
+        ({"mentions": [(0, 5)]}, "within the 2 words"),
+        ({"mentions": [(1, 1)]}, "within the 2 words"),
+        ({"speakers": [(0, 99, "Ann")]}, "not a span of the text"),
+    ],
+)
+def test_tokens_that_do_not_fit_are_refused(arguments, message):
+    fitting = {"words": ["Tom", "left"], "spaces": [True, False], "sentence_starts": [0]}
+    with pytest.raises(InputError, match=message):
+        Resolver("evidence").resolve_tokens(**fitting | arguments)
+
+
+def test_given_mentions_count_the_words_of_white_space_too():
+    words = ["\n", "Mia", "sang", ".", "\n\n", "She", "bowed", "."]
+    spaces = [word in ("Mia", "She") for word in words]
+    resolution = Resolver("evidence", evidence=False).resolve_tokens(words, spaces, [0, 5], [[1, 2], [5, 6]])
+    assert [[span.text for span in cluster] for cluster in resolution.clusters] == [["Mia", "She"]]
+
+
+@pytest.mark.parametrize("files", [[], {"reader.safetensors": {}}, {"reader.safetensors": "x"}])
+def test_a_malformed_card_is_refused(tmp_path, files):
+    (tmp_path / "card.json").write_text(json.dumps({"format": 1, "files": files}))
+    with pytest.raises(InputError, match="is not a model"):
+        Resolver("sieve", model=tmp_path).resolve("Mia sang.")
+
+
 def test_without_evidence_no_precedent_is_looked_up(monkeypatch):
     with_evidence = Resolver("evidence").resolve(TEXTS[0])
     monkeypatch.delattr("resolver.output.quotes.quote_document")

@@ -8,7 +8,7 @@ from spacy.tokens import Doc, DocBin
 from spacy.tokens.underscore import Underscore
 
 from indexing.errors import InputError
-from resolver import Pronoun, Resolution, Span
+from resolver import Pronoun, Resolution, Resolver, Span
 
 TEXTS = ["Mia sold a piano. She regretted the sale.", "", "Rain fell.", "Tom found a key.  He kept it.\n"]
 
@@ -113,6 +113,12 @@ def test_a_pipeline_without_a_parser_works_and_can_be_saved_and_pickled(nlp, tmp
     for copy in (spacy.load(tmp_path), pickle.loads(pickle.dumps(blank))):
         assert copy.get_pipe("precedent").settings["replace_confidence"] == 0.01
         assert annotations(copy(TEXTS[0])) == annotations(nlp(TEXTS[0]))
+
+
+def test_the_config_has_every_option_of_a_resolver():
+    component = spacy.blank("en").add_pipe("precedent")
+    assert Resolver(**component.settings).settings == Resolver().settings
+    assert component.settings.keys() == Resolver().settings.keys()
 
 
 def test_a_bad_setting_fails_when_the_component_is_added():
