@@ -200,5 +200,6 @@ def parse_sentences(sentences: Iterable[str]) -> Iterator[Parse]:
     texts = map(plain, sentences)
     while batch := list(islice(texts, BATCH_SENTENCES)):
         with LOCK:
+            limit_vocabulary(for_corpus=True)
             docs = annotate([load().make_doc(text) for text in batch], entities=False)
         yield from (Parse.of_docs(text, [(0, doc)]) for text, doc in zip(batch, docs, strict=True))

@@ -20,7 +20,8 @@ if TYPE_CHECKING:
 
 MODEL = "en_core_web_sm"
 LOCK = threading.RLock()
-MOST_WORDS = 30_000
+# A corpus brings new words so fast that the lower limit would slow its parsing.
+MOST_WORDS, MOST_CORPUS_WORDS = 30_000, 200_000
 _SHORT_STEM = re.compile(r"[^aeiou]+[aeiou][^aeiouwxy]")
 _UNINFLECTED = frozenset({"CD", "JJ", "NN", "NNP", "NNPS", "VB"})
 _without_torch = threading.Event()
@@ -124,12 +125,12 @@ def _lemma(word: int, tag: int) -> int:
     return token.lemma
 
 
-def limit_vocabulary() -> None:
+def limit_vocabulary(for_corpus: bool = False) -> None:
     """spaCy keeps every word that it has met, at about a kilobyte each. Past a limit, start afresh.
 
     Call this between texts, with `LOCK` held. It changes no parse.
     """
-    if len(load().vocab) > MOST_WORDS:
+    if len(load().vocab) > (MOST_CORPUS_WORDS if for_corpus else MOST_WORDS):
         load.cache_clear()
         _lemma.cache_clear()
         gc.collect()  # The old model goes before the new one comes.

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from resolver import Resolver
 from resolver.syntax.constraints import binding_allows
 from resolver.syntax.mentions import mentions_in
-from resolver.syntax.parser import parse_doc, parse_text
+from resolver.syntax.parser import parse_doc, parse_sentences, parse_text
 from resolver.syntax.pipeline import load
 from resolver.syntax.voices import voices_of
 
@@ -155,3 +155,13 @@ def test_only_a_program_that_asks_keeps_torch_from_spacy(call, has_torch):
     program = f"from resolver.syntax.pipeline import *; {call}; load(); "
     program += "import thinc; print(thinc.compat.has_torch)"
     assert subprocess.check_output([sys.executable, "-c", program], text=True).strip() == str(has_torch)
+
+
+def test_parsing_a_corpus_forgets_its_words_past_a_limit(monkeypatch):
+    sentences = ["The zorblatt thanked him because he helped."]
+    before = list(parse_sentences(sentences))
+    monkeypatch.setattr("resolver.syntax.pipeline.MOST_CORPUS_WORDS", 0)
+    list(parse_sentences(["Rain fell."]))
+    assert "zorblatt" not in load().vocab
+    monkeypatch.undo()
+    assert list(parse_sentences(sentences)) == before
