@@ -94,7 +94,7 @@ def _register_extensions() -> None:
             owner.set_extension(name, **definition)
 
 
-class Precedent:
+class PrecedentComponent:
     """Resolves a `Doc` from its parse, or from its text if it has none. `settings` are `Resolver`'s."""
 
     def __init__(self, settings: dict[str, Any]) -> None:
@@ -104,7 +104,7 @@ class Precedent:
 
     def __reduce__(self) -> tuple[type, tuple[dict[str, Any]]]:
         """Another process loads its own models."""
-        return Precedent, (self.settings,)
+        return PrecedentComponent, (self.settings,)
 
     def __call__(self, doc: Doc, resolve_text: bool = True, batch_size: int | None = None) -> Doc:
         """The other arguments change nothing. `resolve_text` is fastcoref's, and `nlp.pipe` leaves a
@@ -165,6 +165,6 @@ def make_component(
     replace_in_quotations: bool,
     replace_descriptions: bool,
     replace_speakers: bool,
-) -> Precedent:
+) -> PrecedentComponent:
     """The factory that the `spacy_factories` entry point names."""
-    return Precedent({key: value for key, value in locals().items() if key not in ("nlp", "name")})
+    return PrecedentComponent({key: value for key, value in locals().items() if key not in ("nlp", "name")})

@@ -6,35 +6,35 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
-Item = TypeVar("Item")
+T = TypeVar("T")
 
 _READ_AHEAD = 64
 
 
 @dataclass
-class Feed(Generic[Item]):
+class Feed(Generic[T]):
     """Items that may be read ahead.
 
     `count` may be filled in while they are being read. `ready` says whether the next one can be had
     without waiting for whoever sends it.
     """
 
-    items: Iterable[Item]
+    items: Iterable[T]
     count: int | None = None
     ready: Callable[[], bool] = lambda: True
 
-    def __iter__(self) -> Iterator[Item]:
+    def __iter__(self) -> Iterator[T]:
         return iter(self.items)
 
 
-class Arrivals(Generic[Item]):
+class Arrivals(Generic[T]):
     """Items from a pipe, read by a thread, since their sender may be waiting for the earlier answers."""
 
-    def __init__(self, items: Iterable[Item]) -> None:
+    def __init__(self, items: Iterable[T]) -> None:
         self._items = items
         self._arrived: queue.Queue[tuple[bool, Any]] = queue.Queue(_READ_AHEAD)
 
-    def __iter__(self) -> Iterator[Item]:
+    def __iter__(self) -> Iterator[T]:
         threading.Thread(target=self._read, daemon=True).start()
         while True:
             is_item, value = self._arrived.get()

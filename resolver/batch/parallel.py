@@ -21,7 +21,7 @@ from resolver.syntax.pipeline import keep_torch_from_spacy
 if TYPE_CHECKING:
     from resolver.api import Resolver
 
-Item = TypeVar("Item")
+T = TypeVar("T")
 Result = TypeVar("Result")
 
 _PARCEL_SECONDS = 0.25
@@ -43,12 +43,12 @@ def text_size(item: object) -> int:
 
 def map_in_order(
     resolver: "Resolver",
-    function: "Callable[[Resolver, Item], Result]",
-    items: Iterable[Item],
+    function: "Callable[[Resolver, T], Result]",
+    items: Iterable[T],
     *,
     workers: int | None = None,
     scheduler: str | None = None,
-    size: Callable[[Item], int] = text_size,
+    size: Callable[[T], int] = text_size,
     progress: Progress | None = None,
 ) -> Generator[Result, None, None]:
     """`function(resolver, item)` for each item, in order. An error is raised at its item's turn.
@@ -106,15 +106,15 @@ def _work(order: _Order, items: list[Any]) -> _Done:
     return _Done(results, None, time.perf_counter() - start)
 
 
-class _Job(Generic[Item, Result]):
+class _Job(Generic[T, Result]):
     """One pass over the items: in this process until workers are worth starting, and then on them."""
 
     def __init__(
         self,
         resolver: "Resolver",
-        function: "Callable[[Resolver, Item], Result]",
-        feed: Feed[Item],
-        size: Callable[[Item], int],
+        function: "Callable[[Resolver, T], Result]",
+        feed: Feed[T],
+        size: Callable[[T], int],
     ) -> None:
         self._resolver, self._function, self._feed, self._size = resolver, function, feed, size
         self._rate = needs_of(resolver).rate
@@ -144,7 +144,7 @@ class _Job(Generic[Item, Result]):
             yield result
 
     def _workers_for(self, asked: int | None, passed: int, seconds_each: float, seconds_spent: float) -> int:
-        """A feed of unknown length is expected to go on for as long again."""
+        """How many workers to start now. A feed of unknown length is expected to last as long again."""
         left = None if self._feed.count is None else max(1, self._feed.count - passed)
         if asked:
             return min(asked, left or asked)
@@ -154,7 +154,7 @@ class _Job(Generic[Item, Result]):
         useful = min(left, int(left * seconds_each / SECONDS_PER_WORKER))
         return min(useful, affordable_workers(self._resolver)) if useful > 1 else 1
 
-    def _on_workers(self, executor: Executor, order: _Order, items: Iterator[Item]) -> Iterator[Result]:
+    def _on_workers(self, executor: Executor, order: _Order, items: Iterator[T]) -> Iterator[Result]:
         parcels: deque[tuple[Future[_Done], int]] = deque()
         unfinished: set[Future[_Done]] = set()
         while parcels or not self._ended:
@@ -180,9 +180,9 @@ class _Job(Generic[Item, Result]):
         if self._unreadable:
             raise self._unreadable
 
-    def _parcel(self, items: Iterator[Item]) -> tuple[list[Item], int]:
+    def _parcel(self, items: Iterator[T]) -> tuple[list[T], int]:
         """A fraction of a second's work, or as much of it as has arrived, and its size."""
-        parcel: list[Item] = []
+        parcel: list[T] = []
         size = idle = 0
         try:
             for item in items:

@@ -13,8 +13,9 @@ from resolver.api import Resolver
 from resolver.batch.identity import differences, identity_of
 from resolver.batch.journal import Journal
 from resolver.batch.ledger import Ledger
+from resolver.cli.files import beside, check_not_input, is_replaceable, open_output
 from resolver.cli.inputs import MARKUP, Input
-from resolver.cli.output import beside, check_not_input, is_replaceable, open_output, warn
+from resolver.cli.output import warn
 
 _JOURNAL = "precedent-unfinished"
 

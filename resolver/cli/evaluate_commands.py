@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Any, TextIO
 from indexing.errors import InputError
 from resolver.api import Resolver
 from resolver.cli import options
-from resolver.cli.output import counter, harmless, json_line, open_output, warn
+from resolver.cli.files import open_output
+from resolver.cli.output import counter, harmless, json_line, warn
 from resolver.cli.varied import add_varied, numbered, short_name, variants_of
 
 if TYPE_CHECKING:

@@ -12,7 +12,7 @@ from indexing.textfiles import STANDARD_INPUT, content_suffix, display_name
 from resolver.cli import options
 from resolver.cli.output import warn
 from resolver.cli.tables.reading import open_table
-from resolver.cli.tables.rows import NoTextColumn, Table
+from resolver.cli.tables.rows import NoTextColumn, TableHead
 
 MARKUP = (".md", ".markdown", ".rst", ".html", ".htm", ".xhtml")
 TABLES = ("csv", "tsv", "parquet")
@@ -38,7 +38,7 @@ class Input:
     path: Path | str
     name: Path
     format: str | None
-    table: Table | None = None
+    table: TableHead | None = None
 
     @property
     def is_file(self) -> bool:

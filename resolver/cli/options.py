@@ -75,7 +75,7 @@ def add_format(parser: argparse.ArgumentParser, formats: Sequence[str] = ("text"
 
 
 def add_output(parser: argparse.ArgumentParser) -> None:
-    """`--output`, for `output.open_output`."""
+    """`--output`, for `files.open_output`."""
     parser.add_argument("--output", type=Path, metavar="PATH", help="write here instead of standard output")
 
 

@@ -83,16 +83,9 @@ def read_benchmark(path: str | Path, encoding: str | None = None, text_field: st
     return parse_benchmark(read_text(path, encoding), display_name(path), text_field)
 
 
-def read_labelled_documents(
-    path: str | Path, encoding: str | None = None, text_field: str = "text", skipped: list[str] | None = None
-) -> list[Document]:
-    """The documents of a CoNLL-2012, CoNLL-U or JSON Lines file, in its order.
-
-    A list given as `skipped` is extended by `Benchmark.skipped`.
-    """
-    benchmark = read_benchmark(path, encoding, text_field)
-    if skipped is not None:
-        skipped += benchmark.skipped
+def read_labelled_documents(path: str | Path) -> list[Document]:
+    """The documents of a CoNLL-2012, CoNLL-U or JSON Lines file, in its order."""
+    benchmark = read_benchmark(path)
     if not benchmark.documents:
         raise InputError(f"{path} holds questions, not documents")
     return list(benchmark.documents)

@@ -3,10 +3,8 @@
 from collections.abc import Sequence
 
 from resolver.evaluation.coreference import score_clusters
-from resolver.evaluation.judging import FAMILIES, DocumentScore, Judgement, score_document
+from resolver.evaluation.judging import FAMILIES, DocumentScore, Judgement
 from resolver.evaluation.statistics import Json, calibration_error, coverage_curve, rate, rate_of, set_score
-
-__all__ = ["DocumentScore", "score_document", "summarise_documents"]
 
 
 def _pronouns(judgements: Sequence[Judgement]) -> Json:

@@ -9,6 +9,7 @@ from typing import Any
 from indexing.errors import InputError
 from resolver.evaluation.documents import Speaker
 from resolver.evaluation.judging import is_pronoun
+from resolver.syntax.questions import is_inside_word
 from resolver.text.layout import read_layout
 from resolver.text.mapped import Mapped
 
@@ -48,10 +49,6 @@ def _span(text: str, label: object, what: str) -> Characters:
     return start + len(words) - len(words.lstrip()), start + len(words.rstrip())
 
 
-def _inside_word(text: str, offset: int) -> bool:
-    return 0 < offset < len(text) and text[offset - 1 : offset + 1].isalnum()
-
-
 def speakers_of(text: str, labels: object) -> Iterator[Speaker]:
     """The checked spans of a record's `speakers`."""
     for label in listed(labels, '"speakers"'):
@@ -79,10 +76,10 @@ class RecordLabels:
 
     def _is_whole(self, span: Characters, what: str) -> bool:
         """A cut is no fault where the tokeniser makes one too ("can|not"), or where markup meets a word."""
-        if not any(edge not in self._edges and _inside_word(self.text, edge) for edge in span):
+        if not any(edge not in self._edges and is_inside_word(self.text, edge) for edge in span):
             return True
         prose, (first, end) = self._prose.text, self._prose.span(*span)
-        if first < end and not (_inside_word(prose, first) or _inside_word(prose, end)):
+        if first < end and not (is_inside_word(prose, first) or is_inside_word(prose, end)):
             return True
         self.cut.setdefault(span, f"{what} {_shown(self.text, span)} cuts a word")
         return False

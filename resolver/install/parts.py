@@ -12,6 +12,7 @@ from typing import NamedTuple
 from filelock import FileLock, Timeout
 
 from indexing.errors import PrecedentError
+from indexing.executor import Progress
 from indexing.home import home, require_intact, scratch
 from indexing.search_client import java_versions
 from resolver import weights
@@ -22,8 +23,6 @@ from resolver.reader import files as reader_files
 from resolver.reader.pretrained import pretrained_folder
 from resolver.reader.sizes import SIZES
 from resolver.syntax import lexicon, wordnet
-
-Progress = Callable[[str], None]
 
 
 @dataclass(frozen=True)

@@ -111,7 +111,7 @@ def _in_document(discourse: Discourse, number: int, least: float) -> Pronoun:
 
 
 def _halves(discourse: Discourse, number: int, pronoun: Pronoun) -> list[Pronoun]:
-    """ "His or her" is one mention with one answer, which is listed under each of the two words."""
+    """The one answer for "his or her", listed under each of the two words."""
     parse = discourse.parse
     pair = parse.either_gender.get(discourse.mentions[number].head, ())
     halves = [

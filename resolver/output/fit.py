@@ -51,7 +51,7 @@ def _is_in_subject_gerund(parse: Parse, head: int) -> bool:
 
 
 def _quantity_needs_pronoun(parse: Parse, token: int, phrase: Phrase) -> bool:
-    """ "Saw them all" takes no phrase, and "both of them" takes "the dogs" but not "Ann and Tom"."""
+    """Whether words of quantity rule the phrase out, as in "saw them all" or "both of Ann and Tom"."""
     following, part = token + 1, token - 2
     floats = parse.lower[following : following + 1] in (["all"], ["both"], ["each"])
     if (
@@ -90,7 +90,7 @@ def _meaning_objection(parse: Parse, mention: Mention, phrase: Phrase, is_posses
 
 
 def _agrees(mention: Mention, phrase: Phrase) -> bool:
-    """ "The United States" may be "it" and "the committee" may be "they", but "the wall" is never "he"."""
+    """Whether a phrase agrees with a pronoun, loosely: "the committee" may be "they", but never "he"."""
     source = phrase.source
     if source is None or mention.family not in THIRD_PERSON:
         return phrase.plural == mention.plural

@@ -44,7 +44,7 @@ class Use(NamedTuple):
 
 
 def _joined(members: Sequence[Phrase | None]) -> Phrase | None:
-    """ "A", "A and B" or "A, B and C"."""
+    """The phrases as "A", "A and B" or "A, B and C"; None if one is missing, or the list is too long."""
     phrases = [phrase for phrase in members if phrase]
     if len(phrases) < len(members) or len(phrases) < 2:
         return members[0] if len(members) == 1 else None
@@ -57,7 +57,7 @@ def _joined(members: Sequence[Phrase | None]) -> Phrase | None:
 
 
 class Phraser:
-    """Words the mentions of one document. A pronoun inside one is spelled out given `least` confidence."""
+    """Finds the phrases of one document. A pronoun inside one is replaced if it has `least` confidence."""
 
     def __init__(self, discourse: Discourse, least: float = 0.0) -> None:
         self._discourse, self._parse, self._least = discourse, discourse.parse, least
@@ -213,7 +213,7 @@ class Phraser:
         return _joined([self._phrase(mentions[self._subject_of_predicate(n)], use) for n in antecedents])
 
     def name(self, group: Sequence[int]) -> str:
-        """What to call an entity: its first name, or else the phrase that most of its pronouns stand for."""
+        """An entity's earliest proper name, or else the phrase that most of its pronouns stand for."""
         mentions, links = self._discourse.mentions, self._discourse.links
         votes = Counter(links[n].antecedents for n in group if n in links and links[n].antecedents)
         names = [n for n in group if mentions[n].form == "name"]

@@ -78,7 +78,7 @@ class Rewriter:
         return kept
 
     def _without_mixed_persons(self, found: list[Replacement]) -> list[Replacement]:
-        """A sentence's "I" and "my" go together or not at all, or else "Ann has my own car"."""
+        """Drop the replacements of a sentence's "I" if its "my" must stay, and the reverse."""
         mentions, replaced = self._discourse.mentions, {replacement.number for replacement in found}
 
         def person(number: int) -> tuple[int, int, str]:

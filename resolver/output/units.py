@@ -32,12 +32,12 @@ class Selector:
                 self._mentioned[group_of[number], by_name].append(parse.starts[mention.head])
 
     def _is_mentioned(self, number: int, start: int, end: int) -> bool:
-        """Whether a stretch has a mention's entity, in words as good as the mention's own."""
+        """Whether a stretch has a noun phrase for a mention's entity; a name, if the mention is one."""
         places = self._mentioned[self._group_of[number], self._discourse.mentions[number].form == "name"]
         return bisect_left(places, start) < bisect_left(places, end)
 
     def _reach(self, replacement: Replacement, start: int, end: int, cuts: Sequence[int]) -> tuple[int, int]:
-        """From the start of a replacement's unit to the end of its sentence: "Before she left, Ann ..."."""
+        """Where a name makes a replacement needless: from its unit's start to the end of its sentence."""
         parse, place = self._discourse.parse, replacement.edits[0].start
         sentence = parse.sentence(self._discourse.mentions[replacement.number].head)
         unit, cut = bisect_right(self._unit_starts, place), bisect_right(cuts, place)

@@ -175,19 +175,6 @@ class Parse:
         after = bisect_right(self.markup, start, key=itemgetter(1))
         return after == len(self.markup) or self.markup[after][0] >= end
 
-    def wording(self, first: int, end: int) -> str:
-        """Some tokens as the text spells them, on one line and without the markup among them.
-
-        An object keeps its own backticks or tags, so the result can be put anywhere in the text's prose.
-        """
-        parts = []
-        for token in range(first, end):
-            start, stop = self.starts[token], self.ends[token]
-            whole = token in self.objects or self.is_prose(start, stop)
-            parts.append(" " * (token > first and self.spaced[token] and start > self.ends[token - 1]))
-            parts.append(self.text[start:stop] if whole else self.words[token])
-        return " ".join("".join(parts).split())
-
     def tokens_at(self, start: int, end: int) -> range:
         """The tokens that overlap a span of the text."""
         return range(bisect_right(self.ends, start), bisect_left(self.starts, end))

@@ -46,6 +46,11 @@ def occurrences(text: str, words: str) -> list[Span]:
     return _finder(text)(words)
 
 
+def is_inside_word(text: str, offset: int) -> bool:
+    """Whether an offset lies between two letters or digits."""
+    return 0 < offset < len(text) and text[offset - 1 : offset + 1].isalnum()
+
+
 def _span(text: str, place: object, what: str) -> tuple[int, int]:
     if not (isinstance(place, Sequence) and len(place) == 2 and all(type(n) is int for n in place)):
         raise InputError(f"{what} must be a string or two offsets [start, end], not {place!r:.60}")
@@ -54,7 +59,7 @@ def _span(text: str, place: object, what: str) -> tuple[int, int]:
         raise InputError(f"{what} [{start}, {end}] is not a span of the text ({len(text)} characters)")
     if text[start:end].isspace():
         raise InputError(f"{what} [{start}, {end}] holds only white space")
-    if any(0 < edge < len(text) and text[edge - 1 : edge + 1].isalnum() for edge in (start, end)):
+    if is_inside_word(text, start) or is_inside_word(text, end):
         raise InputError(
             f"{what} [{start}, {end}] cuts a word ({text[start:end]!r:.60}): "
             "offsets count characters from 0, and the end is exclusive"

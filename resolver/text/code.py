@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from resolver.text.mapped import BREAK, OBJECT, Change
+from resolver.text.mapped import BREAK, OBJECT, Splice
 
 _FRONT_MATTER = re.compile(
     r"\n?(---|\+\+\+) *\n(?=(?:#.*\n)*+[\w\"-]+ ?[:=])(?:.*\n){1,200}?(?:\1|\.\.\.) *$", re.MULTILINE
@@ -84,43 +84,43 @@ def is_prose_chunk(lines: str) -> bool:
     return not has_code_signs(lines) and _SENTENCE.match(lines) is not None
 
 
-def unmarked_code(text: str) -> Iterator[Change]:
+def unmarked_code(text: str) -> Iterator[Splice]:
     """Terminal codes, literal blocks and interactive sessions."""
     if "\x1b" in text:
-        yield from (Change(*match.span()) for match in _TERMINAL.finditer(text))
+        yield from (Splice(*match.span()) for match in _TERMINAL.finditer(text))
     if "::" in text:
         for match in _LITERAL.finditer(text):
             if match["directive"] or match["body"]:
-                yield Change(match.start("directive" if match["directive"] else "body"), match.end(), BREAK)
+                yield Splice(match.start("directive" if match["directive"] else "body"), match.end(), BREAK)
     if ">>> " in text:
         for match in _PROMPT.finditer(text):
             # Mail that is quoted three deep has the same mark.
             first = match[0].partition("\n")[0].lstrip(" \t>")
             follows_quote = text[text.rfind("\n", 0, max(match.start() - 1, 0)) + 1] == ">" and match.start()
             if not follows_quote and not (first[:1].isupper() and is_prose_chunk(first + " ")):
-                yield Change(*match.span(), BREAK)
+                yield Splice(*match.span(), BREAK)
 
 
-def code_lines(text: str) -> list[Change]:
+def code_lines(text: str) -> list[Splice]:
     """Lines that can only be code."""
-    return [Change(*match.span(), BREAK) for match in _CODE_LINE.finditer(text)]
+    return [Splice(*match.span(), BREAK) for match in _CODE_LINE.finditer(text)]
 
 
-def _object(text: str, start: int, end: int, is_link: bool) -> Change:
+def _object(text: str, start: int, end: int, is_link: bool) -> Splice:
     """An object is a noun of its sentence, unless it stands in brackets or between two sentences."""
     before = text[max(start - 6, 0) : start]
     if before.endswith(" (") and text.startswith(")", end):
-        return Change(start - 2, end + 1)
+        return Splice(start - 2, end + 1)
     aside = _AFTER_SENTENCE.search(before) or (is_link and before[-1:] in ("", "\n"))
-    return Change(start, end, "" if aside and _BEFORE_SENTENCE.match(text, end) else OBJECT)
+    return Splice(start, end, "" if aside and _BEFORE_SENTENCE.match(text, end) else OBJECT)
 
 
-def inline_literals(text: str) -> Iterator[Change]:
+def inline_literals(text: str) -> Iterator[Splice]:
     """Citation marks, and the objects: URLs, paths, calls, template fields and code that is found already."""
     for line in _SUSPECT_LINE.finditer(text):
         for match in _INLINE.finditer(text, *line.span()):
             if match["citation"]:
-                yield Change(*match.span())
+                yield Splice(*match.span())
             else:
                 found = match[0].rstrip(".,;:!?'’*")
                 yield _object(text, match.start(), match.start() + len(found), "://" in found)

@@ -7,7 +7,7 @@ from html.parser import HTMLParser
 from itertools import pairwise
 from typing import Any
 
-from resolver.text.mapped import BREAK, OBJECT, Change
+from resolver.text.mapped import BREAK, OBJECT, Splice
 from resolver.text.markup import Markup
 
 _HEADINGS = frozenset("h1 h2 h3 h4 h5 h6 title th caption summary".split())
@@ -41,10 +41,10 @@ def is_page(text: str) -> bool:
     return tag in _BLOCKS | _HIDDEN and text.rstrip().endswith(">") and not _MARKDOWN_LINE.search(text)
 
 
-def entities(text: str) -> list[Change]:
+def entities(text: str) -> list[Splice]:
     """The character references, decoded."""
     found = (match for match in _ENTITY.finditer(text) if not match[1] or match[1] in html5)
-    return [Change(*match.span(), unescape(match[0])) for match in found]
+    return [Splice(*match.span(), unescape(match[0])) for match in found]
 
 
 class _Scanner(HTMLParser):
@@ -110,26 +110,26 @@ def read_html(source: str, markup: Markup, is_page: bool) -> None:
         if kind == "text":
             if is_page and "\n" in (text := source[start:end]):
                 changes += [
-                    Change(start + m.start(), start + m.end(), " ") for m in re.finditer(r"\n\s*", text)
+                    Splice(start + m.start(), start + m.end(), " ") for m in re.finditer(r"\n\s*", text)
                 ]
             continue
         new = OBJECT if kind == "named" else BREAK if tag in _BLOCKS else "\n" if tag == "br" else ""
-        changes.append(Change(start, end, new))
+        changes.append(Splice(start, end, new))
         if kind == "start":
             opened.setdefault(tag, []).append(start)
         elif kind == "end" and opened.get(tag):
             first = opened[tag].pop()
             if tag in _HIDDEN:
-                changes.append(Change(first, end, BREAK if tag in ("pre", "xmp", "listing") else ""))
+                changes.append(Splice(first, end, BREAK if tag in ("pre", "xmp", "listing") else ""))
             elif tag in _CODE:
-                changes.append(Change(first, end, OBJECT))
+                changes.append(Splice(first, end, OBJECT))
             elif tag == "sup" and end - first < 400 and _NOTE_NUMBER.fullmatch(source, first, end):
-                changes.append(Change(first, end))
+                changes.append(Splice(first, end))
             elif tag in _HEADINGS:
                 markup.headings.append((first, end))
             elif tag == "blockquote":
                 markup.quotes.append((first, end))
     if is_page:
         changes += [
-            Change(opened[tag][0], len(source)) for tag in ("script", "style", "pre") if opened.get(tag)
+            Splice(opened[tag][0], len(source)) for tag in ("script", "style", "pre") if opened.get(tag)
         ]

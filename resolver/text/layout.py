@@ -8,7 +8,7 @@ from resolver.text.code import code_lines, front_matter, inline_literals, unmark
 from resolver.text.html import entities, is_page, read_html
 from resolver.text.labels import Label
 from resolver.text.lines import FUNCTION_WORDS, cell_edges, read_lines
-from resolver.text.mapped import BREAK, OBJECT, Change, Mapped, Offsets, disjoint
+from resolver.text.mapped import BREAK, OBJECT, Mapped, Offsets, Splice, disjoint
 from resolver.text.markdown import read_markdown
 from resolver.text.markup import Markup
 from resolver.text.normalise import normalise
@@ -45,7 +45,7 @@ class Layout:
     needs_retyping: bool
 
 
-def _missing_spaces(text: str) -> Iterator[Change]:
+def _missing_spaces(text: str) -> Iterator[Splice]:
     """A space for "the raffle!She", but not for "example.it" or "U.S.A"."""
     for match in _GLUED.finditer(text):
         word, marks, place = match["word"], match[0], match.end()
@@ -56,21 +56,21 @@ def _missing_spaces(text: str) -> Iterator[Change]:
         if marks == "." and len(word) == 1 and not text[place - 2].islower():
             continue
         if marks[0] in "-—":
-            yield Change(match.start(), match.start(), " ")
+            yield Splice(match.start(), match.start(), " ")
         # After a comma, a colon or a dash, a quotation mark opens.
         place -= marks[-1] in "\"'" and marks[-2] in ",:-—"
         if marks[-1] != "'" or marks[-2] in ",:-—" or word.istitle():
-            yield Change(place, place, " ")
+            yield Splice(place, place, " ")
 
 
-def _placeholders(text: str) -> Iterator[Change]:
+def _placeholders(text: str) -> Iterator[Splice]:
     for match in re.finditer(OBJECT, text):
         start, end = match.span()
         if text[start - 1 : start] not in ("", " ", OBJECT):
-            yield Change(start, start, " " * (text[start - 1] not in "(\"'"))
-        yield Change(start, end, PLACEHOLDER)
+            yield Splice(start, start, " " * (text[start - 1] not in "(\"'"))
+        yield Splice(start, end, PLACEHOLDER)
         if not re.match(r"$| |'s\b|[.,;:!?)\"']+(?: |$)", text[end : end + 5]):
-            yield Change(end, end, " ")
+            yield Splice(end, end, " ")
 
 
 def _read_markup(text: str) -> Markup:
@@ -79,7 +79,7 @@ def _read_markup(text: str) -> Markup:
         read_html(text, markup, is_page=True)
         return markup
     if skipped := front_matter(text):
-        markup.changes.append(Change(0, skipped, BREAK))
+        markup.changes.append(Splice(0, skipped, BREAK))
     read_markdown("\n" * skipped + text[skipped:], markup)
     markup.changes += unmarked_code(text)
     return markup

@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from resolver.text.labels import ONLY_TIME, Label, label_at
-from resolver.text.mapped import BREAK, Change, Mapped, Offsets
+from resolver.text.mapped import BREAK, Mapped, Offsets, Splice
 
 WIDEST_WRAP = 130
 # No heading or sentence ends in one of these.
@@ -50,12 +50,12 @@ class Lines:
     """Where blocks start, what to change so that wrapped lines join, and the labels and headings."""
 
     blocks: list[int] = field(default_factory=list)
-    changes: list[Change] = field(default_factory=list)
+    changes: list[Splice] = field(default_factory=list)
     labels: list[Label] = field(default_factory=list)
     headings: list[Offsets] = field(default_factory=list)
 
 
-def _lines(visible: Mapped, changes: list[Change]) -> list[_Line]:
+def _lines(visible: Mapped, changes: list[Splice]) -> list[_Line]:
     text, lines = visible.text, []
     done = position = 0
     ruled = False
@@ -64,7 +64,7 @@ def _lines(visible: Mapped, changes: list[Change]) -> list[_Line]:
         words = _LINE.match(text, start)[0].rstrip()  # type: ignore[index]
         position = end = start + len(words)
         if _UNDERLINE.fullmatch(words) or (done and ONLY_TIME.fullmatch(words) and "-->" in words):
-            changes.append(Change(start, end))
+            changes.append(Splice(start, end))
             ruled = True
             continue
         width = int(visible.ends[end - 1] - visible.starts[start])
@@ -138,11 +138,11 @@ def _joins(above: _Line, line: _Line, wrap: int, opens: bool, is_wrapped: bool) 
     return full and wrap >= (20 if is_wrapped else 30 if in_sentence else 60)
 
 
-def cell_edges(text: str) -> list[Change]:
+def cell_edges(text: str) -> list[Splice]:
     """The bars and tabs between the cells of a table that is not Markdown's."""
-    edges = [Change(*match.span(), BREAK) for match in _BAR.finditer(text)] if "|" in text else []
+    edges = [Splice(*match.span(), BREAK) for match in _BAR.finditer(text)] if "|" in text else []
     for rows in _TABBED_ROWS.finditer(text) if "\t" in text else ():
-        edges += [Change(*match.span(), BREAK) for match in _TABS.finditer(text, *rows.span())]
+        edges += [Splice(*match.span(), BREAK) for match in _TABS.finditer(text, *rows.span())]
     return edges
 
 
@@ -158,7 +158,7 @@ def read_lines(visible: Mapped) -> Lines:
             above = lines[number - 1]
             near = [above, line] if opens else [lines[number - 2], above, line]
             if _joins(above, line, max(len(other.text) for other in near), opens, is_wrapped):
-                found.changes.append(Change(above.end, line.start, " "))
+                found.changes.append(Splice(above.end, line.start, " "))
                 opens = False
                 continue
             if opens and len(above.text) < 100 and not above.label and _is_title(above.text):
@@ -167,7 +167,7 @@ def read_lines(visible: Mapped) -> Lines:
         found.blocks.append(line.start)
         if line.label:
             found.labels.append(line.label)
-            found.changes += [Change(*stamp) for stamp in line.label.stamps]
+            found.changes += [Splice(*stamp) for stamp in line.label.stamps]
         elif bullet := _BULLET.match(line.text):
-            found.changes.append(Change(line.start, line.start + bullet.end()))
+            found.changes.append(Splice(line.start, line.start + bullet.end()))
     return found

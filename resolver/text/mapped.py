@@ -14,7 +14,7 @@ OBJECT = "\ufffc"
 """Stands for code or an address inside a sentence, which is read as one noun."""
 
 
-class Change(NamedTuple):
+class Splice(NamedTuple):
     """Put `text` in place of the characters `start` up to `end`."""
 
     start: int
@@ -22,9 +22,9 @@ class Change(NamedTuple):
     text: str = ""
 
 
-def disjoint(changes: Iterable[Change]) -> list[Change]:
+def disjoint(changes: Iterable[Splice]) -> list[Splice]:
     """The changes in order. Of two that overlap, the later keeps only what lies past the earlier."""
-    kept: list[Change] = []
+    kept: list[Splice] = []
     done = 0
     for change in sorted(changes, key=lambda c: (c.start, c.end > c.start, -c.end)):
         if change.start >= done:
@@ -49,7 +49,7 @@ class Mapped:
         edges = np.arange(len(text) + 1)
         return cls(text, edges[:-1], edges[1:])
 
-    def changed(self, changes: list[Change]) -> "Mapped":
+    def changed(self, changes: list[Splice]) -> "Mapped":
         """The text after changes that are in order and do not overlap."""
         if not changes or not self.text:
             return self

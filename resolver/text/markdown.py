@@ -7,7 +7,7 @@ from typing import Any
 
 from resolver.text.code import has_code_signs, is_prose_chunk
 from resolver.text.html import read_html
-from resolver.text.mapped import BREAK, OBJECT, Change, Offsets
+from resolver.text.mapped import BREAK, OBJECT, Offsets, Splice
 from resolver.text.markup import Markup
 
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
@@ -27,7 +27,7 @@ def _stand_in(character: str) -> str:
     return " " if character.isspace() or character == "\ufeff" else "x" if character.isalnum() else ","
 
 
-def _overwrite(text: str, changes: list[Change]) -> str:
+def _overwrite(text: str, changes: list[Splice]) -> str:
     """`text` after changes that keep its length."""
     edges = [0, *(change.end for change in changes)]
     kept = (text[done : change.start] + change.text for done, change in zip(edges, changes, strict=False))
@@ -39,7 +39,7 @@ def _shadow(text: str) -> str:
     shadow = text if text.isascii() else _NOT_ASCII.sub(lambda match: _stand_in(match[0]), text)
     if "~~~" in shadow:
         lines = (m for m in _TILDES.finditer(shadow) if len(m["title"] or "") <= len(m["line"]))
-        shadow = _overwrite(shadow, [Change(*m.span("line"), "-" * len(m["line"])) for m in lines])
+        shadow = _overwrite(shadow, [Splice(*m.span("line"), "-" * len(m["line"])) for m in lines])
     return _YEAR.sub(lambda match: match[0][:-1] + "x", shadow)
 
 
@@ -75,7 +75,7 @@ def _unindent_prose(shadow: str) -> str:
         if (kind, tag, details) == ("Start", "CodeBlock", "Indented"):
             for chunk in _CHUNK.finditer(shadow, shadow.rfind("\n", 0, start) + 1, end):
                 if is_prose_chunk(chunk[0]):
-                    filled += [Change(*m.span(), ",") for m in _INDENT.finditer(shadow, *chunk.span())]
+                    filled += [Splice(*m.span(), ",") for m in _INDENT.finditer(shadow, *chunk.span())]
     return _overwrite(shadow, filled)
 
 
@@ -95,16 +95,16 @@ def _is_quoting(shadow: str, start: int, end: int) -> bool:
     return opens_another and re.search(r"'(?!\w)", inner) is not None
 
 
-def _between(text: str, start: int, end: int, ends_block: bool) -> Change | None:
+def _between(text: str, start: int, end: int, ends_block: bool) -> Splice | None:
     """What becomes of the characters between two pieces of content."""
     gap = text[start:end]
     if ends_block:
-        return Change(start, end, BREAK)
+        return Splice(start, end, BREAK)
     if not gap or gap.isspace():
         return None
     if "\n" not in gap:
-        return Change(start, end)
-    return Change(start, end, "\n\n" if re.search(r"\n[ \t>]*+\n", gap) else "\n")
+        return Splice(start, end)
+    return Splice(start, end, "\n\n" if re.search(r"\n[ \t>]*+\n", gap) else "\n")
 
 
 def read_markdown(text: str, markup: Markup) -> None:
@@ -133,9 +133,9 @@ def read_markdown(text: str, markup: Markup) -> None:
                 and _NAME_BEFORE.search(shadow, max(start - 30, 0), start)
                 and "@" in shadow[start:end]
             ):
-                markup.changes.append(Change(start - 1, end))
+                markup.changes.append(Splice(start - 1, end))
             elif is_link or is_markdown or not _is_quoting(shadow, start, end):
-                markup.changes.append(Change(start, end, OBJECT))
+                markup.changes.append(Splice(start, end, OBJECT))
         elif kind == "Rule":
             block_edges.add(len(content))
         elif kind != "Start":
@@ -152,5 +152,5 @@ def read_markdown(text: str, markup: Markup) -> None:
             markup.changes.append(change)
         done = max(done, end)
     if tags:
-        only_tags = _overwrite(" " * len(text), [Change(start, end, text[start:end]) for start, end in tags])
+        only_tags = _overwrite(" " * len(text), [Splice(start, end, text[start:end]) for start, end in tags])
         read_html(only_tags, markup, is_page=False)

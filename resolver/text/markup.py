@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass, field
 
-from resolver.text.mapped import Change, Offsets
+from resolver.text.mapped import Offsets, Splice
 
 
 @dataclass
 class Markup:
     """`changes` take the markup out, and may overlap. `quotes` are block quotations."""
 
-    changes: list[Change] = field(default_factory=list)
+    changes: list[Splice] = field(default_factory=list)
     headings: list[Offsets] = field(default_factory=list)
     quotes: list[Offsets] = field(default_factory=list)

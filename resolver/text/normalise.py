@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-from resolver.text.mapped import Change, Mapped
+from resolver.text.mapped import Mapped, Splice
 
 _INVISIBLE = r"\u00ad\u200b-\u200f\u061c\u202a-\u202e\u2060\u2066-\u2069\ufe00-\ufe0f\ufeff"
 _DECORATION = r"\x00-\x08\x0e-\x1f\x7f\u2600-\u27bf\ud800-\udfff\U0001f000-\U0001faff"
@@ -26,7 +26,7 @@ _REPLACEMENTS = {"drop": "", "double": '"', "single": "'", "dots": "...", "long"
 STRAIGHT_QUOTES = str.maketrans("“”„‟«»‘’‛ʼ", '"' * 6 + "'" * 4)
 
 
-def _changes(text: str) -> Iterator[Change]:
+def _changes(text: str) -> Iterator[Splice]:
     written = done = 0
     for match in _UNTIDY.finditer(text):
         start, end = match.span()
@@ -40,7 +40,7 @@ def _changes(text: str) -> Iterator[Change]:
             new = _REPLACEMENTS[kind or ""]
         written, done = written + len(new), end
         if new != found:
-            yield Change(start, end, new)
+            yield Splice(start, end, new)
 
 
 def normalise(text: str | Mapped) -> Mapped:

@@ -11,8 +11,9 @@ from indexing.errors import PrecedentError
 from resolver import Resolver
 from resolver.batch import identity
 from resolver.batch.journal import Journal
+from resolver.cli.files import open_output
 from resolver.cli.formats import FORMATS
-from resolver.cli.output import Meter, open_output
+from resolver.cli.output import Meter
 from tests.batch.conftest import json_lines, story
 
 LINES = json_lines(6)

@@ -8,7 +8,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from indexing.errors import InputError
-from resolver.cli.output import harmless, json_line, open_output, printable
+from resolver.cli.files import open_output
+from resolver.cli.output import harmless, json_line, printable
 
 AWKWARD = st.text(
     st.sampled_from('a \\"\t\r\n\x00\x07\x1b\x7f\x85\x9b\u2028\u202e\ud800é😀') | st.characters()

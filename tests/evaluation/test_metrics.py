@@ -7,7 +7,8 @@ from scipy.stats import binomtest
 
 from resolver.evaluation.benchmarks import parse_benchmark
 from resolver.evaluation.conll import parse_documents
-from resolver.evaluation.document_metrics import score_document, summarise_documents
+from resolver.evaluation.document_metrics import summarise_documents
+from resolver.evaluation.judging import score_document
 from resolver.evaluation.question_metrics import Outcome, summarise_questions
 from resolver.evaluation.statistics import calibration_error, coverage_curve, paired_test, rate
 from resolver.results import Evidence, Pronoun, Resolution, Span

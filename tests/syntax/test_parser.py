@@ -21,7 +21,7 @@ STORY = [
 
 def pronouns(text):
     parse = parse_text(text)
-    return [parse.wording(m.first, m.end) for m in mentions_in(parse) if m.form == "pronoun"]
+    return [parse.span(m.first, m.end).text for m in mentions_in(parse) if m.form == "pronoun"]
 
 
 @pytest.mark.parametrize(
@@ -65,10 +65,17 @@ def test_he_or_she_is_nobody_in_particular():
     assert [parse.words[m.head] for m in others if binding_allows(parse, pair, m)] == ["guest"]
 
 
-def test_a_phrase_is_worded_without_its_markup():
+def test_a_parse_knows_its_markup_and_headings():
     text = "# Notes\nThe **old**[2] `R&D`\nmill &amp; barn fell."
     parse = parse_text(text)
-    assert parse.wording(1, 7) == "The old `R&D` mill &amp; barn"
+    assert [parse.span(t, t + 1).text for t in range(1, 7)] == [
+        "The",
+        "old",
+        "`R&D`",
+        "mill",
+        "&amp;",
+        "barn",
+    ]
     assert [parse.is_prose(*parse.span(t, t + 2).offsets()) for t in (1, 3, 4)] == [False, False, True]
     assert [parse.in_heading(token) for token in (0, 1)] == [True, False]
 

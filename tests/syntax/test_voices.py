@@ -8,7 +8,7 @@ from resolver.syntax.voices import voices_of
 def parties(parse):
     """The mention that each "I" and each "you" stands for, in order; "-" where it is not known."""
     voices, mentions = voices_of(parse), mentions_in(parse)
-    named = {-1: "-"} | {mention.head: parse.wording(mention.first, mention.end) for mention in mentions}
+    named = {-1: "-"} | {mention.head: parse.span(mention.first, mention.end).text for mention in mentions}
     columns = {"i": voices.speaker, "you": voices.listener}
     return ", ".join(named[columns[m.family][m.head]] for m in mentions if m.family in columns)
 

@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from resolver.syntax.parser import parse_text
 from resolver.syntax.questions import make_question
 from resolver.text.layout import read_layout
-from resolver.text.mapped import Change, Mapped, disjoint
+from resolver.text.mapped import Mapped, Splice, disjoint
 from resolver.text.normalise import normalise, plain
 
 CLEAN = 'Zoé told the "night porter" that she couldn\'t sleep. He brought her a blanket.'
@@ -60,9 +60,9 @@ def test_changes_keep_every_character_s_source(data):
     text = data.draw(st.text("abc", min_size=1, max_size=20))
     edges = st.integers(0, len(text))
     drawn = data.draw(st.lists(st.tuples(edges, edges, st.text("XY", max_size=3)), max_size=4))
-    changes = disjoint(Change(min(a, b), max(a, b), new) for a, b, new in drawn)
+    changes = disjoint(Splice(min(a, b), max(a, b), new) for a, b, new in drawn)
     expected, done = [], 0
-    for start, end, new in [*changes, Change(len(text), len(text))]:
+    for start, end, new in [*changes, Splice(len(text), len(text))]:
         expected += [(text[place], place, place + 1) for place in range(done, start)]
         expected += [(character, start, end) if end > start else None for character in new]
         done = end

@@ -9,7 +9,7 @@ from typing import Self
 from indexing.errors import InputError
 from indexing.records import missing_field
 from indexing.textfiles import MARK, MAX_LINE, check_decoded, is_blank
-from resolver.cli.tables.rows import NoTextColumn, Table, distinct_names, row_record, text_column
+from resolver.cli.tables.rows import NoTextColumn, TableHead, distinct_names, row_record, text_column
 from resolver.records import Record, located
 
 _DELIMITERS = ",;\t|"
@@ -76,7 +76,7 @@ class DelimitedFile:
             check_decoded("".join(header), encoding)
             self._column = text_column([cell.strip() for cell in header], text_field) or 0
         self._delimiter = delimiter if len(header) > 1 else _NO_DELIMITER
-        self.table = Table(header, delimiter, self._marked, self._titles)
+        self.table = TableHead(header, delimiter, self._marked, self._titles)
 
     def _find_header(self, delimiters: str, text_field: str) -> str:
         """Pass over the rows above the header, and return its delimiter."""

@@ -8,7 +8,7 @@ from indexing.errors import InputError
 from indexing.textfiles import display_name, read_lines
 from resolver.cli.tables.delimited import DelimitedFile
 from resolver.cli.tables.parquet import parquet_records
-from resolver.cli.tables.rows import Table
+from resolver.cli.tables.rows import TableHead
 from resolver.records import Record
 
 
@@ -16,7 +16,7 @@ class Opened(NamedTuple):
     """A table's records, and for a delimited file its header."""
 
     records: Iterator[Record | InputError]
-    table: Table | None = None
+    table: TableHead | None = None
 
 
 def open_table(path: Path | str, format_: str, text_field: str, encoding: str) -> Opened:

@@ -23,7 +23,7 @@ class NoTextColumn(InputError):
 
 
 @dataclass(frozen=True)
-class Table:
+class TableHead:
     """The header of a delimited file as it was saved. `marked` asks for a byte-order mark in the output."""
 
     header: list[str]
