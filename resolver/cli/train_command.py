@@ -66,3 +66,4 @@ def register(commands: options.Commands) -> None:
     parser.add_argument("--force", action="store_true", help="replace another run's files in the folder")
     options.add_text_field(parser)
     options.add_encoding(parser)
+    parser.set_defaults(encoding=None)

@@ -1,1 +1,1 @@
-"""Whole documents: mention ranking, entities, centering and rewriting."""
+"""Whole documents: the linkers that score links between mentions, and the decoder that builds entities."""

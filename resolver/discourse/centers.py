@@ -66,10 +66,10 @@ def by_salience(parse: Parse, mentions: Sequence[Mention], numbers: Iterable[int
     return sorted(numbers, key=key)
 
 
-def mentions_of(mentions: Sequence[Mention], sentence: range) -> range:
-    """The numbers of a sentence's mentions."""
+def mentions_of(mentions: Sequence[Mention], tokens: range) -> range:
+    """The numbers of the mentions whose heads are among some tokens."""
     return range(
-        *(bisect_left(mentions, token, key=lambda m: m.head) for token in (sentence.start, sentence.stop))
+        *(bisect_left(mentions, token, key=lambda m: m.head) for token in (tokens.start, tokens.stop))
     )
 
 

@@ -27,13 +27,17 @@ def clause_of_verb(parse: Parse, verb: int, pronoun: Mention) -> Span | None:
     )
 
 
-def clause_before(parse: Parse, pronoun: Mention) -> Span | None:
+def clause_before(parse: Parse, pronoun: Mention, quotation: list[int]) -> Span | None:
     """The clause before the pronoun's own. A subject "it" takes that clause's subject if it is a gerund."""
     start, end = parse.sentence(pronoun.head).start, parse.left_edge(clause_of(parse, pronoun.head))
     if not any(parse.deps[token] in _SUBJECTS for token in range(start, end)):
         if not start:
             return None
         start, end = parse.sentence(start - 1).start, start
+    if end and quotation[end - 1] == quotation[pronoun.head]:
+        start = next(
+            token for token in range(min(start, end - 1), end) if quotation[token] == quotation[end - 1]
+        )
     subject = next((token for token in range(start, end) if parse.deps[token] in _SUBJECTS), start)
     if pronoun.family == "it" and pronoun.role.relation == "nsubj" and parse.tags[subject] == "VBG":
         return clause_of_verb(parse, subject, pronoun)

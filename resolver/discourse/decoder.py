@@ -8,7 +8,7 @@ from resolver.discourse.confidence import calibrated, signals_of
 from resolver.discourse.decoding import Decoding
 from resolver.discourse.entities import Anchor, Entities, Option
 from resolver.discourse.network import KINDS
-from resolver.discourse.scores import CLAUSE, SPLIT, LinkScores, Ruling
+from resolver.discourse.scores import CLAUSE, NONE, SPLIT, LinkScores, Ruling
 from resolver.results import Span
 from resolver.syntax.words import THIRD_PERSON
 
@@ -27,7 +27,7 @@ class _Decoder:
     def __init__(self, scores: LinkScores, decoding: Decoding) -> None:
         self.scores, self.decoding = scores, decoding
         self.parse, self.mentions = scores.sheet.parse, scores.sheet.mentions
-        self.entities = Entities(self.parse, self.mentions)
+        self.entities = Entities(self.parse, self.mentions, scores.sheet.voices)
         self.links: dict[int, Link] = {}
         self.confidences = [1.0] * len(self.mentions)
         self.forward: dict[int, int] = {}
@@ -87,7 +87,7 @@ class _Decoder:
                 first = self.verbs.setdefault(event.verb, number)
                 self.entities.merge(self.entities.of[number], self.entities.of[first])
             return clause, event.probability
-        clause = clause_before(self.parse, pronoun)
+        clause = clause_before(self.parse, pronoun, self.scores.sheet.voices.quotation)
         return (clause, CLAUSE_BY_RULE) if clause else None
 
     def _unlinked(self, number: int, link: Link) -> Link:
@@ -101,7 +101,9 @@ class _Decoder:
         if kind == KINDS[SPLIT] and (members := self._split(number)):
             self.entities.anchors[number] = Anchor(members, confidence)
             return replace(link, kind="entity", antecedents=members, confidence=confidence)
-        return replace(link, kind="expletive" if entity.closed else "none", confidence=confidence)
+        if entity.closed:
+            return replace(link, kind="expletive", confidence=confidence)
+        return replace(link, kind="none", confidence=float(kinds[NONE]))
 
     def _linked(self, number: int, link: Link, chosen: Option, options: list[Option]) -> Link:
         """The answer for a pronoun that has joined an entity."""

@@ -9,19 +9,23 @@ from resolver.discourse.scores import Links
 from resolver.syntax.constraints import binding_allows
 from resolver.syntax.mentions import Mention, is_office, name_tokens
 from resolver.syntax.parse import Parse
+from resolver.syntax.voices import Voices
 from resolver.syntax.words import FEMININE, MASCULINE, THIRD_PERSON, TITLES
 
 
 @dataclass(eq=False, slots=True)
 class Entity:
-    """`kinds` holds whichever of "he" and "she" it has been shown to be, and `names` its names'
-    words. Nothing joins one that is `closed`, as an expletive's is.
+    """`genders` holds whichever of "he" and "she" it has been shown to be, and `names` its names'
+    words. `present` has the heads that name who said or heard its "he" or "she", which
+    must stay apart from its own `heads`. Nothing joins one that is `closed`, as an expletive's is.
     """
 
     members: list[int]
-    kinds: set[str]
+    genders: set[str]
     names: set[str]
     by_sentence: dict[int, list[int]]
+    heads: set[int]
+    present: set[int]
     closed: bool = False
 
 
@@ -51,21 +55,29 @@ class Option(NamedTuple):
 UNANCHORED = Anchor((), 1.0)
 
 
-def _entity_of(parse: Parse, number: int, mention: Mention) -> Entity:
-    kinds = {mention.gender or mention.family} & {"he", "she"}
+def _entity_of(parse: Parse, number: int, mention: Mention, voices: Voices) -> Entity:
+    genders = {mention.gender or mention.family} & {"he", "she"}
     named = mention.form == "name" and mention.being == "person" and not is_office(parse.lower[mention.head])
     names = {parse.lower[token].rstrip(".") for token in name_tokens(parse, mention.head)} if named else set()
+    present = (
+        {voices.speaker[mention.head], voices.listener[mention.head]} if mention.family in genders else set()
+    )
     return Entity(
-        [number], kinds, names - TITLES - MASCULINE - FEMININE, {parse.sentence_of[mention.head]: [number]}
+        [number],
+        genders,
+        names - TITLES - MASCULINE - FEMININE,
+        {parse.sentence_of[mention.head]: [number]},
+        {mention.head},
+        present,
     )
 
 
 class Entities:
     """Which entity each mention belongs to so far."""
 
-    def __init__(self, parse: Parse, mentions: list[Mention]) -> None:
+    def __init__(self, parse: Parse, mentions: list[Mention], voices: Voices) -> None:
         self.parse, self.mentions = parse, mentions
-        self.of = [_entity_of(parse, number, mention) for number, mention in enumerate(mentions)]
+        self.of = [_entity_of(parse, number, mention, voices) for number, mention in enumerate(mentions)]
         self.anchors = [UNANCHORED if m.is_pronoun else Anchor((n,), 1.0) for n, m in enumerate(mentions)]
 
     def may_join(self, number: int, entity: Entity) -> bool:
@@ -73,9 +85,11 @@ class Entities:
         mention, own = self.mentions[number], self.of[number]
         if entity is own or entity.closed:
             return entity is own
-        if len(entity.kinds | own.kinds) > 1 or (
+        if len(entity.genders | own.genders) > 1 or (
             own.names and entity.names and own.names.isdisjoint(entity.names)
         ):
+            return False
+        if not (own.present.isdisjoint(entity.heads) and own.heads.isdisjoint(entity.present)):
             return False
         named_object = not mention.is_pronoun and mention.role.relation in ("dobj", "iobj", "agent")
         if not named_object and (mention.family not in THIRD_PERSON or mention.case != "plain"):
@@ -138,7 +152,9 @@ class Entities:
         if small is large:
             return
         large.members += small.members
-        large.kinds |= small.kinds
+        large.genders |= small.genders
+        large.heads |= small.heads
+        large.present |= small.present
         large.names |= small.names
         for sentence, members in small.by_sentence.items():
             large.by_sentence.setdefault(sentence, []).extend(members)

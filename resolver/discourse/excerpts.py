@@ -36,5 +36,6 @@ def excerpt_of(case: Case) -> Question:
     spans = []
     for mention, span in zip(case.candidates, question.candidates, strict=True):
         offset = moved(parse.starts[mention.first]) if mention else 0
-        spans.append(Span.of(text, offset, min(offset + len(span.text), len(text))))
+        stop = moved(span.end) if mention and span.end and not mention.is_pronoun else offset + len(span.text)
+        spans.append(Span.of(text, offset, min(stop, len(text))))
     return Question(text, moved(question.start), moved(question.end), tuple(spans))

@@ -1,6 +1,5 @@
 """The document model: one pass of an encoder finds the mentions, and their vectors score the links."""
 
-from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
@@ -20,6 +19,7 @@ from resolver.discourse.boundaries import (
     mention_at,
     verbs_of,
 )
+from resolver.discourse.centers import mentions_of
 from resolver.discourse.head import Head
 from resolver.discourse.mention_features import Sheet
 from resolver.discourse.scores import Event, LinkScores
@@ -100,14 +100,13 @@ class NeuralLinker:
     def __call__(self, parse: Parse, mentions: list[Mention] | None = None) -> LinkScores:
         """The scores of the mentions given, or else of those that it finds."""
         known = mentions_in(parse) if mentions is None else mentions
-        heads = [mention.head for mention in known]
         found: list[Mention] = []
         extents: list[tuple[int, int]] = []
         events: dict[int, Event] = {}
         vectors = [np.zeros((0, self._encoder.width), np.float16)]
         with one_thread():
             for (_, words, _), states in self._read(parse) if known else ():
-                own = known[bisect_left(heads, words.start) : bisect_left(heads, words.stop)]
+                own = [known[number] for number in mentions_of(known, words)]
                 if mentions is None:
                     own = sorted(own + self._missed(parse, words, states, own), key=lambda m: m.head)
                 anchors = np.array([anchor_of(parse, mention, words) for mention in own], dtype=int)

@@ -1,6 +1,7 @@
 """What a linker makes of a question's candidates."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 
@@ -15,7 +16,7 @@ Linker = Callable[[Parse, list[Mention] | None], LinkScores]
 
 def scores_of_case(case: Case, linker: Linker) -> tuple[LinkScores, int, list[int | None]]:
     """The scores of a case's text, with its own mentions; the pronoun's number; and each candidate's."""
-    given = {mention.head: mention for mention in (*case.candidates, case.pronoun) if mention}
+    given = {mention.head: replace(mention) for mention in (*case.candidates, case.pronoun) if mention}
     found = [mention for mention in mentions_in(case.parse) if mention.head not in given]
     mentions = sorted([*found, *given.values()], key=lambda mention: mention.head)
     number_at = {mention.head: number for number, mention in enumerate(mentions)}

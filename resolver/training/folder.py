@@ -40,7 +40,7 @@ class Folder:
             raise InputError(f"{path} is a file: give a folder for the model")
         self.resumes = (path / _RUN).is_file() and (path / _RUN).read_text("utf-8") == self._stamp
         if not self.resumes:
-            if path.exists() and any(path.iterdir()) and not force:
+            if any(file.name != _RUN for file in path.glob("*")) and not force:
                 raise InputError(
                     f"{path} is not empty, and holds no unfinished run with these files and options: "
                     "give another folder, or --force to replace the model in it"

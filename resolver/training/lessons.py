@@ -1,6 +1,5 @@
 """A labelled text as the arrays that training needs, cut into passages."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -17,6 +16,7 @@ from resolver.discourse.boundaries import (
     head_cues,
     verbs_of,
 )
+from resolver.discourse.centers import mentions_of
 from resolver.discourse.feature_linker import word_vectors
 from resolver.discourse.head import labels_of
 from resolver.discourse.mention_features import Sheet
@@ -86,7 +86,7 @@ class Lesson:
 def _shapes(
     labelled: Labelled, parse: Parse, matched: Matched, parsed: list[Mention], words: range, own: range
 ) -> Shapes:
-    cues = head_cues(parse, words, (mention for mention in parsed if mention.head in words))
+    cues = head_cues(parse, words, (parsed[number] for number in mentions_of(parsed, words)))
     # A set that leaves out some kinds of entity says nothing of a noun that it does not mark.
     heads = np.where((cues == NOUN_CUE) & (labelled.scheme.silence != "unlinked"), UNKNOWN, 0)
     numbers = [n for n in own if matched.tokens[n] and matched.entities[n] >= 0]
@@ -120,11 +120,6 @@ def _shapes(
     return Shapes(cues, heads, found | {VERB: choices(pronouns, verbs_of(parse, pronouns, words), verbs)})
 
 
-def _mention_ranges(sheet: Sheet, passages: list[Passage]) -> Iterator[range]:
-    for passage in passages:
-        yield range(*sheet["head"].searchsorted([passage.words.start, passage.words.stop]))
-
-
 def lesson_of(labelled: Labelled, encode: Encode, corpus: Corpus | None) -> Lesson | None:
     """The lesson of a text, unless it has no mention.
 
@@ -139,7 +134,7 @@ def lesson_of(labelled: Labelled, encode: Encode, corpus: Corpus | None) -> Less
     pairs = Pairs(*map(np.concatenate, zip(*pairs_of(sheet, corpus), strict=True)))
     targets = pair_targets(labelled, matched.entities, pairs.rows, pairs.columns)
     passages = list(passages_of(parse, encode))
-    ranges = list(_mention_ranges(sheet, passages))
+    ranges = [mentions_of(sheet.mentions, passage.words) for passage in passages]
     stop_of = np.repeat([own.stop for own in ranges], list(map(len, ranges)))
     usable = (targets != IGNORED) & (pairs.columns < stop_of[pairs.rows])
     linked = np.isin(np.arange(len(sheet)), pairs.rows[usable & (targets == RIGHT)]) & (matched.entities >= 0)

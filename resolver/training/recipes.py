@@ -92,9 +92,18 @@ def read_recipe(path: Path) -> Recipe:
         sources = {
             name: Source(**row | {"file": Path(row["file"])}) for name, row in table["sources"].items()
         }
-        recipe = Recipe(table["model"], table["start"], sources, [Stage(**row) for row in table["stages"]])
-    except (TypeError, KeyError, AttributeError) as error:
+        stages = [
+            Stage(float(row["rate"]), {k: float(v) for k, v in row["passes"].items()})
+            for row in table["stages"]
+        ]
+        recipe = Recipe(table["model"], table["start"], sources, stages)
+        missing = [file for source in sources.values() for file in source.files if not file.is_file()]
+        for source in sources.values():
+            re.compile(source.names)
+    except (TypeError, KeyError, AttributeError, ValueError, re.error) as error:
         raise InputError(f"{path} is not a recipe: {error!r}") from error
+    if missing:
+        raise InputError(f"{path}: there is no file {missing[0]}")
     if recipe.model not in ("documents", "features"):
         raise InputError(f'{path}: the model must be "documents", "features" or "reader"')
     for name in (name.removesuffix(_EXCERPTS) for stage in recipe.stages for name in stage.passes):

@@ -47,7 +47,7 @@ class Options:
     hold_out: float = 0.2
     reader: str = "large"
     text_field: str = "text"
-    encoding: str = "utf-8"
+    encoding: str | None = None
 
 
 def split_documents(documents: Sequence[Document], share: float) -> tuple[list[Document], list[Document]]:
@@ -74,11 +74,11 @@ def _adapt_documents(
     texts = lessons_of((forms_of(document, "chains") for document in train), DOCUMENTS, "the documents")
     if not any(piece.right.any() for forms in texts for piece in forms[0].pieces):
         raise InputError("the documents to train on have no chain of two mentions or more")
+    method = Hybrid(Settings(default_index(), options.reader, model=start.folder if start else None))
+    before, _ = judge(method, tqdm(held, "Scoring before", unit="document"))
     tokens = sum(len(piece.passage.tokens) for forms in texts for piece in forms[0].pieces)
     usual = min(max(round(_TOKENS[start is not None] / tokens), _FEWEST_PASSES), _MOST_PASSES)
     train_linker(DOCUMENTS, {"own": texts}, [Stage(_RATE, {"own": options.passes or usual})], start, folder)
-    method = Hybrid(Settings(default_index(), options.reader, model=start.folder if start else None))
-    before, _ = judge(method, tqdm(held, "Scoring before", unit="document"))
     method.linker = NeuralLinker(folder.draft(DOCUMENTS))
     after, samples = judge(method, tqdm(held, "Scoring after", unit="document"))
     folder.record("combination", _CONFIDENCE, fit_confidence(samples, method.model.weights(_CONFIDENCE)))

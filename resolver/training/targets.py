@@ -1,6 +1,7 @@
 """Match a text's labels to the mentions of our own parse, and say which outcomes are right for each."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -28,23 +29,25 @@ class Matched:
     tokens: list[range | None]
     events: dict[int, int]
 
+    @cached_property
+    def _by_head(self) -> dict[int, list[int]]:
+        numbers: dict[int, list[int]] = {}
+        for number, mention in enumerate(self.mentions):
+            numbers.setdefault(mention.head, []).append(number)
+        return numbers
+
+    def number_of(self, parse: Parse, tokens: range) -> int | None:
+        """The mention with the head of these tokens, and the most alike edges."""
+        found = self._by_head.get(parse.head_of(tokens), []) if tokens else []
+        return min(found, key=lambda number: _misfit(self.mentions[number], tokens), default=None)
+
     def number_at(self, parse: Parse, span: Offsets) -> int | None:
         """The mention that a labelled span stands for."""
-        tokens = parse.tokens_at(*span)
-        return _closest(self.mentions, range(len(self.mentions)), parse, tokens) if tokens else None
+        return self.number_of(parse, parse.tokens_at(*span))
 
 
 def _misfit(mention: Mention, tokens: range) -> int:
     return abs(mention.first - tokens.start) + abs(mention.end - tokens.stop)
-
-
-def _closest(mentions: list[Mention], among: range | list[int], parse: Parse, tokens: range) -> int | None:
-    head = parse.head_of(tokens)
-    return min(
-        (n for n in among if mentions[n].head == head),
-        key=lambda n: _misfit(mentions[n], tokens),
-        default=None,
-    )
 
 
 def match(labelled: Labelled, parse: Parse, add_missed: bool) -> Matched:
@@ -66,12 +69,9 @@ def match(labelled: Labelled, parse: Parse, add_missed: bool) -> Matched:
             mentions.append(mention_at(parse, head))
             heads.add(head)
     mentions.sort(key=lambda mention: mention.head)
-    by_head: dict[int, list[int]] = {}
-    for number, mention in enumerate(mentions):
-        by_head.setdefault(mention.head, []).append(number)
     matched = Matched(mentions, np.full(len(mentions), SILENT), [None] * len(mentions), events)
     for entity, tokens in spans:
-        found = _closest(mentions, by_head.get(parse.head_of(tokens), []), parse, tokens)
+        found = matched.number_of(parse, tokens)
         if found is not None:
             rival = matched.tokens[found]
             if rival is None or _misfit(mentions[found], tokens) < _misfit(mentions[found], rival):

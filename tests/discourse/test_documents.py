@@ -6,7 +6,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from resolver import Resolver
+from resolver.discourse.excerpts import excerpt_of
 from resolver.evaluation.labelled import parse_labelled
+from resolver.syntax.cases import case_among
+from resolver.syntax.mentions import mentions_in
+from resolver.syntax.parser import parse_text
 
 REWRITTEN = {
     "Tobias mislaid his keys.": "Tobias mislaid Tobias's keys.",
@@ -169,3 +173,15 @@ def test_a_text_is_read_alike_whatever_its_length(ending):
 def test_nobody_says_he_of_the_speaker():
     text = "Boris: Is Anton coming?\nCarl: I saw him at the gate."
     assert Resolver(evidence=False).resolve(text).pronouns[-1].antecedents[0].text == "Anton"
+
+
+def test_a_later_pronoun_does_not_lead_a_quoted_he_to_its_speaker(resolver):
+    first = resolver.resolve('Carl said: "He is here, and I know it." He left.').pronouns[0]
+    assert "Carl" not in [span.text for span in first.antecedents]
+
+
+def test_a_rival_that_holds_another_is_quoted_whole():
+    parse = parse_text("Bartholomew waved. He hugged his brother because he was leaving.")
+    name, _, his, brother, he = mentions_in(parse)
+    question = excerpt_of(case_among(parse, he, [his, brother], [name, brother]))
+    assert [span.text for span in question.candidates] == ["Bartholomew", "Bartholomew's brother"]

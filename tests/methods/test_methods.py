@@ -31,14 +31,16 @@ def test_an_index_adds_counts_and_quotes_both_sides(small_index):
     assert answer.antecedents[0].text == "the goalkeeper"
     assert {example.supports.text for example in answer.evidence} == {"The coach", "the goalkeeper"}
     assert all(example.url.startswith("https://example.org/") for example in answer.evidence)
-    assert any("weighed most" in reason for reason in answer.reasons)
+    assert (
+        answer.to_json()["description"]["basis"] == "Decided by a ranker on words, grammar and corpus counts."
+    )
 
 
 def test_hybrid_never_credits_a_precedent_with_the_readers_answer(small_index):
     text = "The coach scolded the goalkeeper because he dawdled."
     answer = Resolver("hybrid", small_index).resolve_pronoun(text, "he", ["The coach", "the goalkeeper"])
     assert answer.trace["source"] == "reader" and answer.evidence
-    assert "the precedents shown did not decide it" in answer.reasons
+    assert answer.to_json()["description"]["precedents"].endswith("They did not decide it.")
 
 
 @pytest.mark.parametrize(("ending", "answer"), [("was starving", "The fox"), ("looked tasty", "the rabbit")])
@@ -74,10 +76,10 @@ def test_a_missing_index_is_bad_input(tmp_path):
         Resolver("evidence", tmp_path / "absent").resolve("It works.")
 
 
-def test_paper_and_evidence_load_no_torch():
+def test_paper_and_evidence_load_no_large_model():
     program = (
-        "import sys; from resolver import Resolver\n"
+        "import sys; sys.modules['torch'] = None; from resolver import Resolver\n"
         "for method in ('evidence', 'paper'): Resolver(method).resolve('Ann paid Sue because she had won.')\n"
-        "assert 'torch' not in sys.modules"
+        "assert 'onnxruntime' not in sys.modules"
     )
     assert subprocess.run([sys.executable, "-c", program], capture_output=True, text=True).stderr == ""

@@ -1,5 +1,6 @@
 """`precedent train`, and the folder that it writes."""
 
+import hashlib
 import json
 import pickle
 import re
@@ -10,6 +11,7 @@ import spacy
 
 from indexing.sealed import checksum
 from resolver import InputError, Resolver
+from resolver.models import FORMAT
 from resolver.training import loop
 from resolver.weights import DATA
 
@@ -175,3 +177,18 @@ def test_a_damaged_or_newer_folder_is_refused(precedent, format_1):
     assert "features.safetensors is missing or damaged" in refusal()
     (format_1 / "card.json").write_text('{"format": 2, "files": {}}')
     assert "model format 2" in refusal()
+
+
+def test_format_1_has_these_inputs_and_shapes():
+    """A user's folder holds weights for exactly these. To change one needs a new format, and a migration."""
+    from resolver.discourse import boundaries, head, network, pairs
+    from resolver.discourse.mention_features import Sheet
+    from resolver.syntax.mentions import mentions_in
+    from resolver.syntax.parser import parse_text
+    from resolver.training.head import new_head
+
+    parse = parse_text("She left.")
+    labels = [label.split()[0] for label in head.labels_of(Sheet(parse, mentions_in(parse)), 0)]
+    shapes = [{name: tuple(w.shape) for name, w in new_head(9, 768, kind).items()} for kind in (True, False)]
+    layout = json.dumps([pairs.FEATURES, network.KINDS, boundaries.REACH, labels, shapes])
+    assert (FORMAT, hashlib.sha256(layout.encode()).hexdigest()[:12]) == (1, "DIGEST")
