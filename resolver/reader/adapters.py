@@ -22,11 +22,6 @@ def read_adapter(file: Path, size: Size) -> dict[str, np.ndarray]:
     return tensors
 
 
-def size_of(file: Path) -> Size:
-    """The model that an adapter was trained on."""
-    return _size_of(_read(file), file)
-
-
 def _read(file: Path) -> dict[str, np.ndarray]:
     try:
         tensors: dict[str, np.ndarray] = load(file.read_bytes())
@@ -40,7 +35,7 @@ def _read(file: Path) -> dict[str, np.ndarray]:
 def _size_of(tensors: dict[str, np.ndarray], file: Path) -> Size:
     shapes = {name: tensor.shape for name, tensor in tensors.items() if name.endswith((".narrow", ".widen"))}
     for size in SIZES.values():
-        expected = {}
+        expected: dict[str, tuple[int, ...]] = {}
         for name in map_names(size):
             if rank := shapes.get(f"{name}.narrow", ())[:1]:
                 outputs, inputs = (n * size.width for n in _SHAPES[name.partition(".")[2]])

@@ -11,7 +11,7 @@ from resolver.evaluation.benchmarks import Item, read_questions, twin_groups
 
 Twins = list[Item]
 
-BENCHMARKS = Path(__file__).resolve().parents[3] / "shared" / "benchmarks"
+BENCHMARKS = Path("../shared/benchmarks")  # As in the recipes, from the root of a checkout.
 SOURCES = {
     "dpr": ("dpr/train.c.txt",),
     "winogrande": ("winogrande/train_l.jsonl.gz", "winogrande/train_debiased.jsonl.gz"),

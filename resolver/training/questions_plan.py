@@ -6,7 +6,7 @@ from typing import NamedTuple, TypeVar
 
 from resolver.reader.prompts import Prompt, Prompter
 from resolver.training.questions_data import Twins
-from resolver.training.questions_variants import Variants
+from resolver.training.questions_variants import Varier
 
 BATCH_TOKENS = 512
 _POOL_BATCHES = 6
@@ -49,14 +49,14 @@ def _tokens(twins: list[Example]) -> int:
 def plan_stage(sources: Sequence[Source], prompter: Prompter, seed: str) -> list[list[Example]]:
     """Batches over which each source is spread evenly. Twins share a batch, and lengths in one are alike."""
     generator = random.Random(seed)
-    variants = Variants([group for source in sources for group in source.groups])
+    varier = Varier([group for source in sources for group in source.groups])
     timed = []
     for groups, passes in sources:
         count = round(passes * len(groups))
         order = [group for _ in range(int(passes) + 1) for group in generator.sample(groups, len(groups))]
         timed += [((n + generator.random()) / count, group) for n, group in enumerate(order[:count])]
     drawn = (
-        [Example(prompter.prompt(question), answers) for question, answers in variants.draw(group, generator)]
+        [Example(prompter.prompt(question), answers) for question, answers in varier.draw(group, generator)]
         for _, group in sorted(timed, key=lambda pair: pair[0])
     )
     plan = []

@@ -21,7 +21,7 @@ _NAME = re.compile(r"[A-Z][a-z]{2,}")
 _GENDERED = re.compile(r"(?i)\b(s?he|hi[ms]|hers?|himself|herself)\b")
 
 
-class Lesson(NamedTuple):
+class Variant(NamedTuple):
     """A question and its equally right answers. The number after the last candidate's is "none of these"."""
 
     question: Question
@@ -36,7 +36,7 @@ class Cue(NamedTuple):
     after: str
 
 
-class Variants:
+class Varier:
     """Draws variants of twin groups, with names and cues taken from all the groups given."""
 
     def __init__(self, groups: Sequence[Twins]) -> None:
@@ -47,49 +47,49 @@ class Variants:
             if cue := _cue(group):
                 self._cues[cue.after].append(group[0].question.text[cue.start : cue.end])
 
-    def draw(self, group: Twins, generator: random.Random) -> list[Lesson]:
-        """The group's lessons for one pass. Twins are varied alike."""
-        lessons = [
-            Lesson(item.question, (len(item.question.candidates) if item.answer is None else item.answer,))
+    def draw(self, group: Twins, generator: random.Random) -> list[Variant]:
+        """The group's variants for one pass. Twins are varied alike."""
+        variants = [
+            Variant(item.question, (len(item.question.candidates) if item.answer is None else item.answer,))
             for item in group
         ]
         if generator.random() < _UNDECIDED:
-            lessons += self._undecided(group, generator)
+            variants += self._undecided(group, generator)
         if generator.random() < _RENAMED:
-            lessons = self._renamed(lessons, generator)
+            variants = self._renamed(variants, generator)
         if (chance := generator.random()) < _NONE_ALLOWED:
-            lessons = [_opened(lesson, chance < _NONE_RIGHT) for lesson in lessons]
-        return lessons
+            variants = [_opened(variant, chance < _NONE_RIGHT) for variant in variants]
+        return variants
 
-    def _undecided(self, group: Twins, generator: random.Random) -> list[Lesson]:
+    def _undecided(self, group: Twins, generator: random.Random) -> list[Variant]:
         """The first twin with its cue replaced by an unrelated one, which leaves both answers open."""
         question, cue = group[0].question, _cue(group)
         if cue is None or len(set(self._cues[cue.after])) < 10:
             return []
         text = question.text[: cue.start] + generator.choice(self._cues[cue.after]) + question.text[cue.end :]
         answers = tuple(item.answer for item in group if item.answer is not None)
-        return [Lesson(replace(question, text=text), answers)]
+        return [Variant(replace(question, text=text), answers)]
 
-    def _renamed(self, lessons: list[Lesson], generator: random.Random) -> list[Lesson]:
-        """The lessons with other names for the candidates, where no gendered word could contradict them."""
-        old = sorted({c.text for lesson in lessons for c in lesson.question.candidates})
+    def _renamed(self, variants: list[Variant], generator: random.Random) -> list[Variant]:
+        """The variants with other names for the candidates, where no gendered word could contradict them."""
+        old = sorted({c.text for variant in variants for c in variant.question.candidates})
         if len(self._names) < len(old) or not all(map(_NAME.fullmatch, old)):
-            return lessons
+            return variants
         new = dict(zip(old, generator.sample(self._names, len(old)), strict=True))
         pattern = re.compile(rf"\b({'|'.join(old)})\b")
         renamed = []
-        for question, answers in lessons:
+        for question, answers in variants:
             sides = question.text[: question.start], question.text[question.end :]
             if any(_GENDERED.search(side) or any(name in side for name in new.values()) for side in sides):
-                return lessons
+                return variants
             before, after = (pattern.sub(lambda match: new[match[0]], side) for side in sides)
             place = len(before), len(before) + len(question.pronoun)
             names = [new[candidate.text] for candidate in question.candidates]
             try:
                 changed = make_question(before + question.pronoun + after, place, names, question.allow_none)
             except InputError:
-                return lessons
-            renamed.append(Lesson(changed, answers))
+                return variants
+            renamed.append(Variant(changed, answers))
         return renamed
 
 
@@ -105,10 +105,10 @@ def _cue(group: Twins) -> Cue | None:
     return cue if cue.start >= max(question.end, *(c.end or 0 for c in question.candidates)) else None
 
 
-def _opened(lesson: Lesson, remove: bool) -> Lesson:
-    """The lesson with "none of these" allowed and, with `remove`, right."""
-    question, answers = lesson
+def _opened(variant: Variant, remove: bool) -> Variant:
+    """The variant with "none of these" allowed and, with `remove`, right."""
+    question, answers = variant
     if question.allow_none or len(answers) > 1:
-        return lesson
+        return variant
     kept = tuple(c for n, c in enumerate(question.candidates) if not (remove and n in answers))
-    return Lesson(replace(question, candidates=kept, allow_none=True), (len(kept),) if remove else answers)
+    return Variant(replace(question, candidates=kept, allow_none=True), (len(kept),) if remove else answers)

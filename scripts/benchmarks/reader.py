@@ -106,7 +106,8 @@ def _document_rows(items: Sequence[Item]) -> Iterator[Row]:
     encoder, exact = load_encoder("base", adapter), _fp32(SIZES["base"], load_file(adapter))
     tokens, _ = encoder.tokeniser.encode("".join(" " + item.question.text for item in items))
     windows = [[START, *tokens[n * WINDOW : (n + 1) * WINDOW - 2], END] for n in range(8)]
-    found, expected = encoder.many(windows), []
+    found = encoder.many(windows)
+    expected: list[np.ndarray] = []
     seconds = measure(lambda: encoder.many(windows)).cpu
     plain = measure(
         lambda: expected.extend(exact.upper(exact.lower([w]), [WINDOW]).numpy() for w in windows)

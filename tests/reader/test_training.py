@@ -21,7 +21,7 @@ from resolver.training.loop import Checkpoint, Group, train
 from resolver.training.questions_excerpts import questions_in
 from resolver.training.questions_plan import Source, plan_stage
 from resolver.training.questions_recipe import ReaderRecipe
-from resolver.training.questions_variants import Variants
+from resolver.training.questions_variants import Varier
 
 RECIPES = Path(__file__).parents[2] / "scripts" / "training" / "recipes"
 NAMES = ["Mia", "Zoe", "Omar", "Felix", "Ines", "Ravi", "Przemysl", "Lena"]
@@ -64,9 +64,9 @@ def test_a_plan_keeps_twins_together_and_makes_the_passes_asked_for(prompter):
 
 
 def test_variants_keep_the_right_answer():
-    variants, generator, kinds = Variants(GROUPS), random.Random(0), Counter()
+    varier, generator, kinds = Varier(GROUPS), random.Random(0), Counter()
     for group in GROUPS * 10:
-        for side, (question, answers) in enumerate(variants.draw(group, generator)):
+        for side, (question, answers) in enumerate(varier.draw(group, generator)):
             offered = [candidate.text for candidate in question.candidates]
             assert all(question.text[c.start : c.end] == c.text for c in question.candidates)
             people = question.text.split()[3:6:2]
