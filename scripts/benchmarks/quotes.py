@@ -6,10 +6,12 @@ and leave out loading the parser and the document model.
 
 import json
 from collections.abc import Iterator
+from typing import Any
 from unittest.mock import patch
 
 from resolver import Resolver
 from resolver.output import quotes
+from resolver.results import Pronoun
 from scripts.benchmarks.resolve import first_words
 from scripts.benchmarks.timing import Row, measure
 
@@ -20,10 +22,11 @@ def run() -> Iterator[Row]:
     """Quoting is timed within the one run, as the difference of two runs would drown in their noise."""
     resolver, texts, quote_document = Resolver(), list(first_words(WORDS)), quotes.quote_document
     resolver.resolve("Nora smiled. She was glad.")
-    seconds, results = [], []
+    seconds: list[float] = []
+    results = []
 
-    def timed(*arguments):
-        quoted = []
+    def timed(*arguments: Any) -> list[Pronoun]:
+        quoted: list[Pronoun] = []
         seconds.append(measure(lambda: quoted.extend(quote_document(*arguments))).cpu)
         return quoted
 
