@@ -133,8 +133,12 @@ PLANS = {
         ],
     ),
     "found": _by_method(
-        DOCUMENT_METHODS,
-        [("DPR test", "dpr-found", _accuracy), ("GAP validation F1 (bias)", "gap-found", _gap)],
+        DOCUMENT_METHODS[:2],
+        [
+            ("DPR test", "dpr-found", _accuracy),
+            ("With four unrelated sentences after it", "dpr-padded", _accuracy),
+            ("GAP validation F1 (bias)", "gap-found", _gap),
+        ],
         f"No candidates are given. {_ANSWERED}",
     ),
     "ontogum": _documents("ontogum", ('Non-referential "it", F1', _figure("expletives.f1", ".1f", 100))),
@@ -165,17 +169,6 @@ PLANS = {
             "Not judged": _figure("replacements.unjudged", ","),
             "Right if those are wrong": _share("replacements.precision_of_all"),
         },
-    ),
-    "precedents": _by_cell(
-        "Set and index",
-        {"DPR test, starter": Cell("evidence", "starter", "dpr")}
-        | {f"{name}, full": Cell("evidence", "full", set_) for name, set_ in _DPR_PARTS.items()},
-        {
-            "Items with a quote": _share("with_evidence"),
-            "First quote right (95% interval)": _rate("first_quote_right"),
-            "Near copies excluded": _figure("near_copies.sentences", ","),
-        },
-        "Measured with `evidence`. Quotes are chosen by the sentence alone, so `hybrid` shows the same ones.",
     ),
     "paper": _by_cell(
         "Set",

@@ -3,6 +3,7 @@
 import json
 from argparse import Namespace
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import NamedTuple
@@ -19,18 +20,26 @@ from scripts.tables.cache import Results
 
 
 class SetFile(NamedTuple):
-    """A benchmark file. `dev` picks the records that training leaves out, by their ids, up to `most`."""
+    """A benchmark file. `dev` picks the records that training leaves out, by their ids, up to `most`.
+
+    A `padded` question has four unrelated sentences after it.
+    """
 
     file: str
     mentions: str | None = None
     dev: Callable[[str], bool] | None = None
     most: int | None = None
+    padded: bool = False
 
 
 def _one_in_six(name: str) -> bool:
     return is_held_out(name, 6)
 
 
+PADDING = (
+    " The ferry leaves the north pier at seven. Heavy rain is expected in the hills by evening."
+    " Most shops on the main street close early in winter. A new bridge will open there next spring."
+)
 _TEST, _TRAIN = SetFile("dpr/test.c.txt"), SetFile("dpr/train.c.txt")
 SETS = {
     "dpr": [_TEST],
@@ -42,6 +51,7 @@ SETS = {
     "winobias1": [SetFile(f"winobias/{side}_stereotyped_type1.txt.dev") for side in ("pro", "anti")],
     "winobias2": [SetFile(f"winobias/{side}_stereotyped_type2.txt.dev") for side in ("pro", "anti")],
     "dpr-found": [SetFile("dpr/test.c.txt", "found")],
+    "dpr-padded": [SetFile("dpr/test.c.txt", "found", padded=True)],
     "gap-found": [SetFile("gap/gap-validation.tsv", "found")],
     "ontogum": [SetFile("ontogum/dev.conllu.gz")],
     "litbank": [SetFile("litbank/dev.conll.gz")],
@@ -66,6 +76,11 @@ def _benchmark(folder: Path, source: SetFile, limit: int | None) -> tuple[Benchm
         lines = [line for line in text.split("\n") if line and source.dev(json.loads(line)["id"])]
         text = "\n".join(lines[: source.most])
     whole = parse_benchmark(text, source.file)
+    if source.padded:
+        longer = (
+            replace(i, question=replace(i.question, text=i.question.text + PADDING)) for i in whole.items
+        )
+        whole = replace(whole, items=tuple(longer))
     return whole.first(limit), tasks_of(whole, source.mentions)[:limit]
 
 
@@ -94,6 +109,7 @@ class Cells:
                     *source.file.split("/"),
                     benchmark.mentions(source.mentions),
                 ]
+                name += ["padded"] * source.padded
                 self._results[key] = Results(
                     self._arguments.cache / f"{'.'.join(name)}.jsonl",
                     tasks,
