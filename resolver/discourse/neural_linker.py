@@ -112,11 +112,7 @@ class NeuralLinker:
                 anchors = np.array([anchor_of(parse, mention, words) for mention in own], dtype=int)
                 found += own
                 extents += self._extents(parse, words, states, own, anchors) if mentions is None else ()
-                events |= (
-                    self._verbs(parse, words, states, own)
-                    if mentions is None and "verb_score" in self._head.weights
-                    else {}
-                )
+                events |= self._verbs(parse, words, states, own) if mentions is None else {}
                 vectors.append(states[anchors].astype(np.float16))
         scores = self._head.scores(Sheet(parse, found), np.concatenate(vectors), None)
         scores.extents, scores.events = extents or scores.extents, events
