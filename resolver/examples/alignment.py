@@ -8,9 +8,12 @@ from resolver.examples.clauses import (
     OBJECT,
     RECIPIENT,
     SUBJECT,
+    THING,
     Clause,
     close_synonyms,
+    has_recipient,
     kinds_of,
+    lemma_of,
     place_of,
     read_clause,
 )
@@ -61,20 +64,26 @@ def _parts(snippet: Parse, mentions: list[Mention], wanted: Clause) -> Iterator[
     for mention in mentions:
         for role in roles(snippet, mention.head):
             word = meaning_of(snippet, role.predicate)
-            if role.category and word != mention.head and snippet.lemmas[word] in lemmas:
+            if role.category and word != mention.head and lemma_of(snippet, word) in lemmas:
                 clause = read_clause(snippet, role, mentions)
                 if clause.actors and _same_sense(wanted, clause):
                     yield Part(mention, place_of(snippet, role), clause)
 
 
 def _same_frame(source: Construction, found: Clause) -> bool:
-    """Whether a clause has the first's actors, of the same kinds. An agent or a phrase may be left out."""
+    """Whether a clause has the first's actors, of the same kinds. A subject or phrase may be left out."""
     wanted = source.first.actors
-    if any((place in wanted) != (place in found.actors) for place in (OBJECT, RECIPIENT)):
+    if (OBJECT in wanted) != (OBJECT in found.actors):
         return False
-    if SUBJECT not in found.actors and not found.passive:
+    if RECIPIENT in source.places:
+        if RECIPIENT not in found.actors:
+            return False
+    elif has_recipient(source.first) != has_recipient(found):
         return False
-    return all(kinds_of(wanted[p]) & kinds_of(found.actors[p]) for p in source.places if p in found.actors)
+    # What "it" may be is a thing, even if it has a name.
+    also = THING if source.case.pronoun.family == "it" else frozenset()
+    shared = (place for place in source.places if place in found.actors)
+    return all((kinds_of(wanted[place]) | also) & kinds_of(found.actors[place]) for place in shared)
 
 
 def _same_statement(source: Construction, snippet: Parse, found: Part) -> bool:
@@ -89,7 +98,7 @@ def _same_statement(source: Construction, snippet: Parse, found: Part) -> bool:
 
 def _one_entity(snippet: Parse, mentions: list[Mention], earlier: Part, later: Part, settle: Settle) -> bool:
     """Whether the later actor is a pronoun for the earlier one, and for no other mention between them."""
-    start = min(actor.head for actor in earlier.clause.actors.values())
+    start = min(earlier.actor.head, earlier.clause.actors.get(SUBJECT, earlier.actor).head)
     end = min(actor.head for actor in later.clause.actors.values())
     between = [mention for mention in mentions if start <= mention.head < end]
     return later.actor.case == "plain" and earlier.actor in settle(snippet, later.actor, between)

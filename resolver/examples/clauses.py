@@ -7,7 +7,7 @@ from typing import NamedTuple
 from resolver.examples.events import DIRECTIONS, LIGHT_VERBS, event_of, meaning_of
 from resolver.examples.senses import share_a_sense
 from resolver.examples.vectors import nearest
-from resolver.syntax.lexicon import look_up
+from resolver.syntax.lexicon import inflections, look_up
 from resolver.syntax.mentions import Mention
 from resolver.syntax.parse import Parse
 from resolver.syntax.roles import Role, roles, verb_of
@@ -62,11 +62,37 @@ class Clause(NamedTuple):
         return self.lemma in _VAGUE and not self.particle
 
 
+def _is_feeling(parse: Parse, verb: int) -> bool:
+    """Whether a participle names a feeling or its cause, as an adjective does: "was bored", "is boring"."""
+    if parse.tags[verb] not in ("VBN", "VBG") or parse.child(verb, "agent", "dobj") is not None:
+        return False
+    after_be = any(parse.lemmas[child] in ("be", "get") for child in parse.children[verb] if child < verb)
+    is_adjective = look_up(parse.lower[verb], "a").common
+    return after_be and is_adjective and look_up(parse.lemmas[verb], "v").category == "emotion"
+
+
+def lemma_of(parse: Parse, word: int) -> str:
+    """A predicate's lemma, mended where the tagger's rules cut too much: "hat" for "hates"."""
+    form, lemma = parse.lower[word], parse.lemmas[word]
+    if _is_feeling(parse, word):
+        return form
+    if parse.tags[word].startswith("V") and look_up(f"{lemma}e", "v").common:
+        cut = form not in inflections(lemma, "v") and form in inflections(f"{lemma}e", "v")
+        return f"{lemma}e" if cut else lemma
+    return lemma
+
+
+def _verb_above(parse: Parse, predicate: int) -> int:
+    """The verb that has a predicate's subject, also in "got angry at him"."""
+    head = parse.heads[predicate]
+    return head if meaning_of(parse, head) == predicate else verb_of(parse, predicate)
+
+
 def place_of(parse: Parse, role: Role) -> str:
     """An actor's place, the same for "gave Kim a doll", "gave a doll to Kim" and "Kim was given a doll"."""
     verb = verb_of(parse, role.predicate)
     has_object = parse.child(verb, "dobj") is not None
-    if role.category == "subject":
+    if role.category == "subject" or (role.relation == "nsubjpass" and _is_feeling(parse, verb)):
         return SUBJECT
     if role.relation == "iobj" or (has_object and role.relation == "nsubjpass"):
         return RECIPIENT
@@ -83,24 +109,28 @@ def particle_of(parse: Parse, verb: int) -> int | None:
 
 def _idiom(parse: Parse, verb: int, word: int) -> str:
     following = "".join(parse.lower[verb + 1 : verb + 2])
-    if verb != word or verb + 1 == particle_of(parse, verb) or following in PRONOUNS:
+    if (
+        verb != word
+        or _is_feeling(parse, verb)
+        or verb + 1 == particle_of(parse, verb)
+        or following in PRONOUNS
+    ):
         return ""
     return following if look_up(f"{parse.lemmas[verb]}_{following}", "v").category else ""
 
 
 def _modality(parse: Parse, verb: int, outer: str) -> str:
     modals = (parse.lemmas[child] for child in parse.children[verb] if parse.tags[child] == "MD")
+    if any(parse.lower[child] == "rather" for child in parse.children[verb] if child < verb):
+        return "wish"
     word = outer or next(modals, "")
     return _MODALITY.get(word, word)
 
 
 def read_clause(parse: Parse, role: Role, mentions: Iterable[Mention]) -> Clause:
     """The clause in which an actor has this role. Its other actors are looked for among `mentions`."""
-    verb, word, event = (
-        verb_of(parse, role.predicate),
-        meaning_of(parse, role.predicate),
-        event_of(parse, role),
-    )
+    verb, word = _verb_above(parse, role.predicate), meaning_of(parse, role.predicate)
+    event, feeling = event_of(parse, role), _is_feeling(parse, word)
     actors: dict[str, Mention] = {}
     # A reflexive is no further actor.
     for mention in (mention for mention in mentions if mention.case != "reflexive"):
@@ -112,18 +142,23 @@ def read_clause(parse: Parse, role: Role, mentions: Iterable[Mention]) -> Clause
     return Clause(
         word,
         verb,
-        parse.lemmas[word],
-        event.pos,
+        lemma_of(parse, word),
+        "a" if feeling else event.pos,
         "" if particle is None else parse.lower[particle],
         _idiom(parse, verb, word),
         parse.lemmas[verb] if event.pos == "n" else "",
         event.negated,
-        event.passive,
+        event.passive and not feeling,
         _modality(parse, verb, event.outer),
         any(parse.deps[child] in ("xcomp", "ccomp") for child in complements),
         actors,
         frozenset(event.words),
     )
+
+
+def has_recipient(clause: Clause) -> bool:
+    """Whether someone receives. Nobody does in "played it for a week" or "took him to the park"."""
+    return RECIPIENT in clause.actors and clause.actors[RECIPIENT].being != "thing"
 
 
 def kinds_of(mention: Mention) -> frozenset[str]:

@@ -11,7 +11,7 @@ from indexing.words import split_words
 from resolver.examples.clauses import ANIMATE, OBJECT, RECIPIENT, SUBJECT, Clause, close_synonyms, kinds_of
 from resolver.examples.constructions import Construction, Wording, wordings_of
 from resolver.examples.events import NEGATIONS, PEOPLE
-from resolver.examples.frames import may_hold_frame
+from resolver.examples.frames import MAX_WORDS, may_hold_frame
 from resolver.examples.query import query_for
 from resolver.syntax.connectives import CONNECTIVES
 from resolver.syntax.lexicon import inflections
@@ -31,6 +31,17 @@ def _sequel(clause: Clause, places: Sequence[str]) -> tuple[frozenset[str], ...]
         return (PEOPLE,) if kinds_of(clause.actors[place]) == ANIMATE else ()
     prepositions = [word for word in places if word != SUBJECT and split_words(word) == [word]]
     return () if OBJECT in clause.actors else tuple(frozenset([word]) for word in prepositions[:1])
+
+
+def _theme(source: Construction) -> frozenset[str]:
+    """The words that may be the second verb's object in the closest sentences."""
+    theme = source.second.actors.get(OBJECT)
+    if theme is None or theme.family == "it" or source.place == OBJECT or source.second.pos != "v":
+        return frozenset()
+    if theme.is_pronoun:
+        return PEOPLE
+    forms = inflections(source.case.parse.lemmas[theme.head].lower(), "n")
+    return frozenset(form for form in forms if split_words(form) == [form])
 
 
 class _Predicate(NamedTuple):
@@ -85,6 +96,15 @@ class _Shape(NamedTuple):
             return [[self.connectives, "*", *earlier, "*", *later]]
         return [[*earlier, *gap, self.connectives, "*", *later] for gap in (["*"], [])]
 
+    def with_theme(self, theme: frozenset[str], swapped: bool) -> PatternLike:
+        """The pattern with the second verb's object: a person at once, or a noun after its article."""
+        slots = [theme] if theme == PEOPLE else ["*", theme]
+        earlier = [self.earlier.forms, *(slots if swapped else ())]
+        later = [self.later.forms, *(() if swapped else slots)]
+        if self.fronted:
+            return [self.connectives, "*", *earlier, "*", *later]
+        return [*earlier, "*", self.connectives, "*", *later]
+
     def spans(self, words: Sequence[str]) -> Iterator[int]:
         """How far apart the predicates are, wherever they may head two neighbouring clauses."""
         for start in self.earlier.places(words):
@@ -121,21 +141,25 @@ def promising_hits(source: Construction, index: Index) -> list[Hit]:
     first, second = _Predicate.of(source.first, source.places), _Predicate.of(source.second)
     if not first.forms or not second.forms:
         return []
-    shapes = [_Shape.of(first, second, wording) for wording in wordings_of(source.link)]
+    wordings, theme = wordings_of(source.link), _theme(source)
+    shapes = [_Shape.of(first, second, wording) for wording in wordings]
     results = []
-    for shape in shapes:
+    for shape, wording in zip(shapes, wordings, strict=True):
         found = [_search(index, pattern) for pattern in shape.patterns(narrow=False)]
         if len(found[0]) == HITS and first.sequel:
             found += [_search(index, pattern) for pattern in shape.patterns(narrow=True)]
+        if len(found[0]) == HITS and theme:
+            found.append(_search(index, shape.with_theme(theme, wording.swapped)))
         results += found
     if len(results[0]) == HITS:
         results.append(_search(index, query_for(source.case)))
     own = [inflections(clause.lemma, clause.pos) for clause in (source.first, source.second)]
+    own += [set(theme)] if theme else []
     ranked = []
     for hit in {hit.id: hit for hits in results for hit in hits}.values():
         words = split_words(hit.text)
         spans = [span for shape in shapes for span in shape.spans(words)]
-        if spans and may_hold_frame(hit.text):
+        if spans and len(words) < MAX_WORDS:
             lacking = sum(forms.isdisjoint(words) for forms in own) + (not first.has_sequel(words))
-            ranked.append((lacking, min(spans) + len(words) / 4, hit.id, hit))
+            ranked.append((not may_hold_frame(hit.text), lacking, min(spans) + len(words) / 4, hit.id, hit))
     return [hit for *_, hit in sorted(ranked)]
