@@ -68,7 +68,8 @@ def _is_feeling(parse: Parse, verb: int) -> bool:
         return False
     after_be = any(parse.lemmas[child] in ("be", "get") for child in parse.children[verb] if child < verb)
     is_adjective = look_up(parse.lower[verb], "a").common
-    return after_be and is_adjective and look_up(parse.lemmas[verb], "v").category == "emotion"
+    linked = after_be or parse.deps[verb] == "acomp"
+    return linked and is_adjective and look_up(parse.lemmas[verb], "v").category == "emotion"
 
 
 def lemma_of(parse: Parse, word: int) -> str:

@@ -6,11 +6,12 @@ import multiprocessing
 import pytest
 
 from resolver import Resolver, build_index, make_question, mine_index
+from resolver.examples import snippets
 from resolver.examples.alignment import analogies
 from resolver.examples.constructions import construction_of
 from resolver.examples.corpus import Corpus
 from resolver.examples.features import Described
-from resolver.examples.likeness import CLOSE, distance
+from resolver.examples.likeness import CLOSE, MAJOR, distance
 from resolver.methods.linear import weights_of
 from resolver.output import quotes
 from resolver.syntax.cases import case_of
@@ -46,6 +47,14 @@ BLAMED = "Nora blamed Edith because she cheated."
         ),
         ("Nora talked to Edith because she was lonely.", "I spoke to him because I was lonely.", "Nora"),
         ("Nora called Edith, but she was ignored.", "I called him, but he ignored me.", "Nora"),
+        (
+            "Nora scolded Edith because she was rude.",
+            "I scolded him for an hour because he was rude.",
+            "Edith",
+        ),
+        ("Nora was angry at Edith because she lied.", "I got angry at him because he lied.", "Edith"),
+        ("Nora hates Edith because she lies.", "I hate him because he lies.", "Edith"),
+        ("Nora phoned Edith because she was bored.", "I phoned him because I felt so bored.", "Nora"),
     ],
 )
 def test_a_true_analogy_aligns_and_is_close(text, snippet, supported):
@@ -78,15 +87,53 @@ def test_another_sense_frame_connective_or_actor_does_not_align(text, snippet):
 
 def test_what_differs_adds_to_the_distance():
     text = "Nora praised Edith because she passed the exam."
-    snippets = [
-        f"I praised him {rest}." for rest in ("because he passed the test", "when he passed the test")
-    ]
-    snippets += [
+    texts = [f"I praised him {rest}." for rest in ("because he passed the test", "when he passed the test")]
+    texts += [
         "I praised him because he passed the salt.",
         "I praised him when he wanted to pass the salt.",
     ]
-    distances = [aligned(text, snippet)[0][1] for snippet in snippets]
+    distances = [aligned(text, snippet)[0][1] for snippet in texts]
     assert distances[0] == 0 and distances == sorted(set(distances)) and distances[-1] > CLOSE
+
+
+@pytest.mark.parametrize(
+    ("text", "like", "unlike"),
+    [
+        (
+            "Nora scolded Edith because she broke a vase.",
+            "I scolded him because he broke a chair.",
+            "I scolded him because he broke a promise.",
+        ),
+        (
+            "Nora gave Edith a sandwich because she was tired.",
+            "I gave him a pillow because he was tired.",
+            "I gave him a chance because he was tired.",
+        ),
+        (
+            "Nora visited Edith because she was sick.",
+            "I visited him because he was sick.",
+            "I visited him because he was sick of waiting.",
+        ),
+        (
+            "Nora thanked Edith because she paid.",
+            "He paid, so I thanked him.",
+            "He paid, and I thanked him.",
+        ),
+    ],
+)
+def test_another_sense_or_a_weaker_link_is_much_further(text, like, unlike):
+    ((_, near),), ((_, far),) = aligned(text, like), aligned(text, unlike)
+    assert near <= CLOSE and far >= near + MAJOR
+
+
+def test_a_crowded_query_is_run_again_with_the_second_verbs_object(tmp_path, monkeypatch):
+    monkeypatch.setattr(snippets, "HITS", 2)
+    wanted = "Later on that very long day I scolded him because he broke the vase in the hall."
+    texts = [*(f"I scolded him because he broke {what}." for what in ("rules", "ranks", "laws")), wanted]
+    (tmp_path / "corpus.jsonl").write_text("\n".join(json.dumps({"text": text}) for text in texts))
+    build_index(tmp_path / "corpus.jsonl", tmp_path / "index", keep="all", workers=1)
+    source = construction_of(case("Nora scolded Edith because she broke a vase."))
+    assert snippets.promising_hits(source, Corpus(tmp_path / "index").index)[0].text == wanted
 
 
 SENTENCES = [
