@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-REPLACE_CONFIDENCE = 0.8
+REPLACE_CONFIDENCE = 0.7
 UNITS = ("sentence", "paragraph", "chunk")
 
 
