@@ -1,5 +1,6 @@
 """Read documents labelled in JSON Lines: `text` and `clusters`, as `resolve --format json` writes them."""
 
+import re
 from bisect import bisect_right
 from dataclasses import replace
 
@@ -10,6 +11,7 @@ from resolver.output.spans import checked_speakers
 from resolver.records import Record, located, read_records
 
 _TOO_MANY_CUTS = 0.01
+_SURROGATE = re.compile("[\ud800-\udfff]")  # spaCy cannot store one.
 
 
 def _tokenise(text: str) -> tuple[set[int], set[int]]:
@@ -17,7 +19,7 @@ def _tokenise(text: str) -> tuple[set[int], set[int]]:
     from resolver.syntax.pipeline import load
 
     language = load()
-    doc = language.create_pipe("sentencizer")(language.tokenizer(text))
+    doc = language.create_pipe("sentencizer")(language.tokenizer(_SURROGATE.sub("?", text)))
     edges = {offset for token in doc for offset in (token.idx, token.idx + len(token))}
     return edges, {token.idx for token in doc if token.is_sent_start}
 

@@ -7,7 +7,7 @@ import numpy as np
 from resolver.discourse.decoding import Decoding
 from resolver.discourse.head import add_links, numbered, sigmoid
 from resolver.discourse.mask import constrain
-from resolver.discourse.mention_features import Sheet
+from resolver.discourse.mention_features import Sheet, code
 from resolver.discourse.pairs import Pairs, pairs_of
 from resolver.discourse.salience import scores_of_case
 from resolver.discourse.scores import LinkScores
@@ -22,6 +22,7 @@ from resolver.weights import label_numbers, load_arrays
 LEXICAL = slice(0, 2)
 DESCRIPTION = 0.9
 PRONOUN_THRESHOLD, NOUN_THRESHOLD = 0.1, 0.5
+_FIRMS = [code(word) for word in "co company corp corporation group inc llc ltd plc".split()]
 _NEGLIGIBLE = 0.005
 
 
@@ -37,11 +38,13 @@ def columns_of(sheet: Sheet, pairs: Pairs, words: np.ndarray, pair_values: int, 
 
 
 def _described(sheet: Sheet, pairs: Pairs) -> np.ndarray:
-    """The lecture links an appositive or a predicate noun to what it describes; the training corpora do
-    not.
+    """The lecture links an appositive or a predicate noun to what it describes, which the training corpora do
+    not, and a firm's short name to its full one, which they show too seldom.
     """
-    definite = sheet["determiner"][pairs.rows] < 3
-    return DESCRIPTION * definite * (sheet["partner"][pairs.rows] == sheet["head"][pairs.columns])
+    rows, columns = pairs.rows, pairs.columns
+    describes = (sheet["determiner"][rows] < 3) & (sheet["partner"][rows] == sheet["head"][columns])
+    shortens = (sheet["lemma"][rows] == sheet["given"][columns]) & np.isin(sheet["lemma"][columns], _FIRMS)
+    return DESCRIPTION * (describes | shortens)
 
 
 class Classifier(Method):

@@ -32,7 +32,7 @@ def test_an_index_adds_counts_and_quotes_both_sides(small_index):
     assert {example.supports.text for example in answer.evidence} == {"The coach", "the goalkeeper"}
     assert all(example.url.startswith("https://example.org/") for example in answer.evidence)
     assert (
-        answer.to_json()["description"]["basis"] == "Decided by a ranker on words, grammar and corpus counts."
+        "Decided by a ranker on words, grammar and corpus counts." in answer.to_json()["description"]["why"]
     )
 
 

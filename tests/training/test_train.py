@@ -191,4 +191,4 @@ def test_format_1_has_these_inputs_and_shapes():
     labels = [label.split()[0] for label in head.labels_of(Sheet(parse, mentions_in(parse)), 0)]
     shapes = [{name: tuple(w.shape) for name, w in new_head(9, 768, kind).items()} for kind in (True, False)]
     layout = json.dumps([pairs.FEATURES, network.KINDS, boundaries.REACH, labels, shapes])
-    assert (FORMAT, hashlib.sha256(layout.encode()).hexdigest()[:12]) == (1, "DIGEST")
+    assert (FORMAT, hashlib.sha256(layout.encode()).hexdigest()[:12]) == (1, "8ebaa38438fc")
