@@ -5,6 +5,7 @@ Each module in `COMMAND_MODULES` has `register(commands)`, which adds its subcom
 """
 
 import argparse
+import gc
 import io
 import os
 import sys
@@ -88,6 +89,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     """
     if argv is None and sys.argv[1:2] != ["train"]:
         keep_torch_from_spacy()
+        # Resolving makes many small lists and few cycles, so the usual threshold collects far too often.
+        gc.set_threshold(50_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace", newline="")
     try:

@@ -13,7 +13,7 @@ from pathlib import Path
 from indexing.textfiles import read_lines
 from scripts.benchmarks.timing import PRECEDENT, SHARED, Row, measure_command
 
-WORDS = {"evidence": 3_000, "hybrid": 1_500}
+WORDS = {"evidence": 8_000, "hybrid": 3_000}
 LOAD_SPACY = "import spacy; nlp = spacy.load('en_core_web_sm')"
 
 _TEXTS = "import json, sys; texts = (json.loads(line)['text'] for line in open(sys.argv[1]))"
