@@ -1,6 +1,6 @@
 """Make docs/images/report.png from the page that Precedent writes for a short story.
 
-    python -m scripts.tables.screenshot --index FULL_INDEX [--method M] [--pronoun N]
+    python -m scripts.tables.screenshot --index DIR [--method M] [--pronoun N]
 
 It prints the chains, to be read before the picture is used, and fails if a pronoun's answer is wrong.
 """
