@@ -15,7 +15,7 @@ from indexing.manifest import MANIFEST, DamagedIndex, Manifest
 from indexing.patterns import Pattern, PatternLike
 from indexing.sealed import damaged_files
 from indexing.search import Hit, best_matches
-from indexing.search_client import Postings, start_server
+from indexing.search_client import RemotePostings, start_server
 from indexing.store import Sentence, read_sentences
 
 
@@ -35,7 +35,7 @@ class Index:
         self._folder = folder
         self._shards = [folder.shards / shard["name"] for shard in self.manifest.shards]
         self._first_ids = [0, *accumulate(shard["sentences"] for shard in self.manifest.shards)]
-        self._postings: Postings | None = None
+        self._postings: RemotePostings | None = None
         self._checked: set[Path] = set()
 
     @classmethod
@@ -97,8 +97,8 @@ class Index:
         start_server()
 
     @contextmanager
-    def _searching(self) -> Iterator[Postings]:
-        self._postings = postings = self._postings or Postings([s / "postings" for s in self._shards])
+    def _searching(self) -> Iterator[RemotePostings]:
+        self._postings = postings = self._postings or RemotePostings([s / "postings" for s in self._shards])
         try:
             yield postings
         except OSError as error:

@@ -13,7 +13,7 @@ MAX_ALTERNATIVES = 900
 
 # The words that may stand in one place, sorted; and such places side by side.
 Slot = tuple[str, ...]
-Phrase = tuple[Slot, ...]
+SlotRun = tuple[Slot, ...]
 PatternLike = str | Sequence[str | Collection[str]]
 
 
@@ -25,7 +25,7 @@ class PatternTooBroad(InputError):
 class Pattern:
     """Phrases in order, with 1 to `MAX_GAP` words between each and the next."""
 
-    phrases: tuple[Phrase, ...]
+    phrases: tuple[SlotRun, ...]
 
     @classmethod
     def parse(cls, pattern: PatternLike) -> "Pattern":

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from indexing.patterns import Pattern, PatternTooBroad
-from indexing.search_client import Postings
+from indexing.search_client import RemotePostings
 from indexing.store import Sentence
 from indexing.words import word_lines
 
@@ -22,7 +22,7 @@ class Hit(NamedTuple):
     id: int
 
 
-def best_matches(pattern: Pattern, limit: int, postings: Postings, fetch: Fetch) -> list[Hit]:
+def best_matches(pattern: Pattern, limit: int, postings: RemotePostings, fetch: Fetch) -> list[Hit]:
     """The first `limit` matches by score and then id."""
     rarest = _rarest(pattern, postings)
     if not rarest:
@@ -55,7 +55,7 @@ def best_matches(pattern: Pattern, limit: int, postings: Postings, fetch: Fetch)
     return hits
 
 
-def _rarest(pattern: Pattern, postings: Postings) -> int:
+def _rarest(pattern: Pattern, postings: RemotePostings) -> int:
     """How many sentences have the rarest word. It leads the search, so it bounds the work for the others."""
     frequencies = dict(zip(pattern.slots, postings.frequencies(pattern.slots), strict=True))
     rarest = min(frequencies.values())

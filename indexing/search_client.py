@@ -41,7 +41,7 @@ class _Client:
         with self._turn:
             self._start()
 
-    def ask(self, *request: object, postings: "Postings | None" = None) -> Any:
+    def ask(self, *request: object, postings: "RemotePostings | None" = None) -> Any:
         """The server's answer. It first opens `postings`, if it has not."""
         with self._turn:
             self._close_unwanted()
@@ -136,7 +136,7 @@ def java_versions() -> str:
     return str(_client.ask("versions"))
 
 
-class Postings:
+class RemotePostings:
     """Stands for a `lucene.Postings` in the server."""
 
     def __init__(self, folders: Sequence[Path]) -> None:

@@ -14,7 +14,7 @@ from resolver.home import default_index, starter_index
 from resolver.methods import DECODINGS, METHODS
 from resolver.output.options import REPLACE_CONFIDENCE, UNITS, Rewriting
 from resolver.output.spans import checked_chunks, checked_mentions, checked_speakers, text_of_tokens
-from resolver.results import Pronoun, Question, Resolution, Text
+from resolver.results import Pronoun, Question, Resolution, Speakers, Text
 from resolver.syntax.questions import Place, check_text, locate_pronoun, make_question
 
 if TYPE_CHECKING:
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     from resolver.syntax.mentions import Mention
     from resolver.syntax.parse import Parse
 
-Speakers = Sequence[tuple[int, int, str]]
 Chunks = Sequence[Sequence[int]]
 # The parser, the lexicon and their caches are shared by every resolver of a process.
 _LOCK = threading.RLock()

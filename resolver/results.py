@@ -11,6 +11,9 @@ from resolver.edits import Chunk, Edit, Edited
 ANSWER_FIELDS = ("pronouns", "clusters", "names", "singletons", "edits", "resolved")
 CHECKSUM_FIELD = "precedent_checksum"
 
+Speakers = Sequence[tuple[int, int, str]]
+"""Who says what: the offsets of each turn, and its speaker's name."""
+
 
 def answer_checksum(fields: Mapping[str, Any]) -> str:
     """Tells a resolution's JSON as it was written from one that somebody has corrected since."""

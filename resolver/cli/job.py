@@ -20,7 +20,7 @@ from resolver.cli.destinations import Destination
 from resolver.cli.formats import FORMATS, Style
 from resolver.cli.inputs import Input
 from resolver.cli.output import Meter, Notices, counter, warn
-from resolver.cli.reading import Found, Tally, counting, scan_inputs
+from resolver.cli.reading import Scanned, Tally, counting, scan_inputs
 from resolver.cli.sink import Answers, Sink
 from resolver.cli.tasks import Task, absent_candidates, answer, task_for, task_size
 from resolver.records import Record
@@ -29,7 +29,7 @@ from resolver.records import Record
 class _Step(NamedTuple):
     """Something that was read. A record has a task, which an earlier run may have finished."""
 
-    found: Found
+    found: Scanned
     task: Task | None = None
     finished: bool = False
 
@@ -84,14 +84,14 @@ class Job:
         stack.enter_context(counting(self._inputs, self._arguments, tell))
         return feed
 
-    def _tasks(self, stream: Iterable[Found]) -> Iterator[Task | None]:
+    def _tasks(self, stream: Iterable[Scanned]) -> Iterator[Task | None]:
         """An item for everything that is read: its task, or None if it needs no worker."""
         for found in stream:
             step = self._step(found)
             self._unanswered.append(step)
             yield None if step.finished else step.task
 
-    def _step(self, found: Found) -> _Step:
+    def _step(self, found: Scanned) -> _Step:
         if not isinstance(found, Record):
             return _Step(found)
         try:

@@ -17,7 +17,7 @@ from resolver.cli.tables.reading import open_table
 from resolver.records import Record, located, scan_records
 from resolver.syntax.questions import MAX_CHARACTERS, check_text
 
-Found = Input | Record | InputError
+Scanned = Input | Record | InputError
 """An input that begins here, one of its records, or what is wrong with a record or the rest of the file."""
 
 _COUNTING_SECONDS = 1
@@ -66,7 +66,7 @@ def _records(source: Input, arguments: argparse.Namespace) -> Iterator[Record | 
         yield from _conll_records(_whole(lines, name, encoding, sys.maxsize), name)
 
 
-def scan_inputs(inputs: list[Input], arguments: argparse.Namespace) -> Iterator[Found]:
+def scan_inputs(inputs: list[Input], arguments: argparse.Namespace) -> Iterator[Scanned]:
     """The record of TEXT, or else each input followed by what it holds."""
     if arguments.text is not None:
         yield Record(None, check_text(arguments.text), "TEXT")

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from math import exp, log
 
-from resolver.discourse.entities import Anchor, Option
+from resolver.discourse.entities import Option, Referent
 from resolver.discourse.mention_features import Sheet
 
 _SUREST = 0.9995
@@ -15,7 +15,7 @@ def _logit(probability: float) -> float:
 
 
 def signals_of(
-    sheet: Sheet, number: int, chosen: Option, options: list[Option], anchor: Anchor
+    sheet: Sheet, number: int, chosen: Option, options: list[Option], referent: Referent
 ) -> dict[str, float]:
     """How sure the link is, how sure the way from there to a noun phrase, and how far off that lies."""
     family, sentences = sheet.mentions[number].family, sheet["sentence"]
@@ -23,9 +23,9 @@ def signals_of(
     return {
         "bias": 1.0,
         "link": _logit(chosen.probability),
-        "whole way": _logit(anchor.reliability),
+        "whole way": _logit(referent.reliability),
         "noun phrase": _logit(naming),
-        "distance": log(1 + abs(int(sentences[number] - sentences[anchor.mentions[0]]))),
+        "distance": log(1 + abs(int(sentences[number] - sentences[referent.mentions[0]]))),
         "it": float(family == "it"),
         "they": float(family == "they"),
     }

@@ -6,7 +6,7 @@ from resolver.discourse.chains import Discourse, Link
 from resolver.discourse.clauses import clause_before, clause_of_verb
 from resolver.discourse.confidence import calibrated, signals_of
 from resolver.discourse.decoding import Decoding
-from resolver.discourse.entities import Anchor, Entities, Option
+from resolver.discourse.entities import Entities, Option, Referent
 from resolver.discourse.network import KINDS
 from resolver.discourse.scores import CLAUSE, NONE, SPLIT, LinkScores, Ruling
 from resolver.results import Span
@@ -31,12 +31,12 @@ class _Decoder:
         self.links: dict[int, Link] = {}
         self.confidences = [1.0] * len(self.mentions)
         self.forward: dict[int, int] = {}
-        self.late: dict[int, tuple[Anchor, float]] = {}
+        self.late: dict[int, tuple[Referent, float]] = {}
         self.verbs: dict[int, int] = {}
         self._heads = {mention.head for mention in self.mentions}
 
     def _named(self, option: Option) -> int:
-        return (option.anchor.mentions or [option.nearest])[0]
+        return (option.referent.mentions or [option.nearest])[0]
 
     def _options(self, number: int) -> list[Option]:
         """What the entities rule out is shared among the other outcomes."""
@@ -71,7 +71,7 @@ class _Decoder:
     def _split(self, number: int) -> tuple[int, ...]:
         """The named entities that a "they" most likely includes, if there are two or more."""
         options = self.entities.options(number, self.scores.members.get(number, []), pooled=False)
-        likely = [o for o in options if o.probability > LEAST_MEMBERSHIP and len(o.anchor.mentions) == 1]
+        likely = [o for o in options if o.probability > LEAST_MEMBERSHIP and len(o.referent.mentions) == 1]
         likely.sort(key=lambda option: -option.probability)
         return tuple(sorted(map(self._named, likely[:MOST_MEMBERS]))) if len(likely) > 1 else ()
 
@@ -99,7 +99,7 @@ class _Decoder:
         if kind == "clause" and (clause := self._clause(number)):
             return replace(link, kind="clause", confidence=confidence * clause[1], clause=clause[0])
         if kind == KINDS[SPLIT] and (members := self._split(number)):
-            self.entities.anchors[number] = Anchor(members, confidence)
+            self.entities.referents[number] = Referent(members, confidence)
             return replace(link, kind="entity", antecedents=members, confidence=confidence)
         if entity.closed:
             return replace(link, kind="expletive", confidence=confidence)
@@ -107,8 +107,8 @@ class _Decoder:
 
     def _linked(self, number: int, link: Link, chosen: Option, options: list[Option]) -> Link:
         """The answer for a pronoun that has joined an entity."""
-        anchor, earlier = self.entities.anchors[number], self.links.get(chosen.likeliest)
-        if not anchor.mentions:
+        referent, earlier = self.entities.referents[number], self.links.get(chosen.likeliest)
+        if not referent.mentions:
             if earlier and earlier.clause:
                 return replace(
                     link,
@@ -117,16 +117,16 @@ class _Decoder:
                     clause=earlier.clause,
                 )
             return replace(link, kind="none", reasons=("its entity is mentioned only by pronouns",))
-        link = replace(link, kind="entity", antecedents=anchor.mentions, confidence=anchor.reliability)
+        link = replace(link, kind="entity", antecedents=referent.mentions, confidence=referent.reliability)
         if self.decoding.calibration is None or number in self.scores.rulings:
             return link
-        signals = signals_of(self.scores.sheet, number, chosen, options, anchor)
+        signals = signals_of(self.scores.sheet, number, chosen, options, referent)
         return replace(link, confidence=calibrated(signals, self.decoding.calibration), signals=signals)
 
     def _by_ruling(self, number: int, ruling: Ruling) -> Link:
         verdict = ruling.verdict
-        anchors = self.entities.anchors
-        named = [(anchors[other].mentions or [other])[0] for other in ruling.mentions]
+        referents = self.entities.referents
+        named = [(referents[other].mentions or [other])[0] for other in ruling.mentions]
         link = Link(
             verdict.kind,
             (),
@@ -150,12 +150,12 @@ class _Decoder:
         """A chain of pronouns that missed its noun phrase takes one that a later pronoun would have chosen,
         had the chain not been there.
         """
-        named = max((o for o in options if o.anchor.mentions), key=lambda o: o.probability, default=None)
+        named = max((o for o in options if o.referent.mentions), key=lambda o: o.probability, default=None)
         if named is None or not self.entities.may_join(number, named.entity):
             return
         share = named.probability / max(1 - best.probability, named.probability)
         if share > LEAST_LATE_SHARE:
-            self.late |= dict.fromkeys(self.entities.of[number].members, (named.anchor, share))
+            self.late |= dict.fromkeys(self.entities.of[number].members, (named.referent, share))
             self.entities.join(number, named, LATE_NAME * share)
 
     def link_pronoun(self, number: int) -> Link:
@@ -169,7 +169,7 @@ class _Decoder:
         if best is None or best.probability <= self.decoding.least_for_pronoun(self.scores, number):
             return self._unlinked(number, link)
         self._join(number, best, best.probability)
-        if not best.anchor.mentions and self.mentions[number].family in THIRD_PERSON:
+        if not best.referent.mentions and self.mentions[number].family in THIRD_PERSON:
             self._name_late(number, best, options)
         return self._linked(number, replace(link, confidence=best.probability), best, options)
 
@@ -179,15 +179,17 @@ class _Decoder:
         if first is None:
             return
         for number in (n for n in group if n in self.links and self.links[n].kind == "none"):
-            anchor = self.entities.anchors[self.forward.get(number, number)]
-            confidence = anchor.reliability
-            if not anchor.mentions:
-                anchor, share = self.late.get(number, (self.entities.anchors[first], self.confidences[first]))
-                confidence = LATE_NAME * share * anchor.reliability
+            referent = self.entities.referents[self.forward.get(number, number)]
+            confidence = referent.reliability
+            if not referent.mentions:
+                referent, share = self.late.get(
+                    number, (self.entities.referents[first], self.confidences[first])
+                )
+                confidence = LATE_NAME * share * referent.reliability
             self.links[number] = replace(
                 self.links[number],
                 kind="entity",
-                antecedents=anchor.mentions,
+                antecedents=referent.mentions,
                 confidence=self.confidences[number] * confidence,
                 reasons=(),
             )

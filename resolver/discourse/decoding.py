@@ -43,7 +43,7 @@ class Decoding(NamedTuple):
         if self.thresholds:
             return self.thresholds[1]
         sheet, mention = scores.sheet, scores.sheet.mentions[number]
-        nouns = sheet["lemma"][[option.likeliest, *option.anchor.mentions]]
+        nouns = sheet["lemma"][[option.likeliest, *option.referent.mentions]]
         if mention.form == "name" or sheet["lemma"][number] in nouns:
             odds = USUAL_ODDS
         elif sheet.parse.lower[mention.first] in ("a", "an") or sheet["partner"][number] >= 0:

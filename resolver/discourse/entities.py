@@ -5,7 +5,7 @@ them.
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from resolver.discourse.scores import Links
+from resolver.discourse.scores import Chances
 from resolver.syntax.constraints import binding_allows
 from resolver.syntax.mentions import Mention, is_office, name_tokens
 from resolver.syntax.parse import Parse
@@ -29,7 +29,7 @@ class Entity:
     closed: bool = False
 
 
-class Anchor(NamedTuple):
+class Referent(NamedTuple):
     """The non-pronoun mentions that a mention stands for, and how likely the links that lead to them are
     right.
     """
@@ -49,10 +49,10 @@ class Option(NamedTuple):
     naming: float
     likeliest: int
     nearest: int
-    anchor: Anchor
+    referent: Referent
 
 
-UNANCHORED = Anchor((), 1.0)
+NO_REFERENT = Referent((), 1.0)
 
 
 def _entity_of(parse: Parse, number: int, mention: Mention, voices: Voices) -> Entity:
@@ -78,7 +78,9 @@ class Entities:
     def __init__(self, parse: Parse, mentions: list[Mention], voices: Voices) -> None:
         self.parse, self.mentions = parse, mentions
         self.of = [_entity_of(parse, number, mention, voices) for number, mention in enumerate(mentions)]
-        self.anchors = [UNANCHORED if m.is_pronoun else Anchor((n,), 1.0) for n, m in enumerate(mentions)]
+        self.referents = [
+            NO_REFERENT if m.is_pronoun else Referent((n,), 1.0) for n, m in enumerate(mentions)
+        ]
 
     def may_join(self, number: int, entity: Entity) -> bool:
         """Whether gender, names and binding against the entity's mentions in the sentence allow it."""
@@ -101,11 +103,11 @@ class Entities:
         beside = entity.by_sentence.get(self.parse.sentence_of[mention.head], ())[-20:]
         return all(binding_allows(self.parse, mention, self.mentions[other]) for other in beside)
 
-    def options(self, number: int, antecedents: Links, pooled: bool = True) -> list[Option]:
+    def options(self, number: int, antecedents: Chances, pooled: bool = True) -> list[Option]:
         """The entities that a mention may join, nearest first, each with the sum of its mentions'
         probabilities or, if they are not to be `pooled`, with the highest.
         """
-        grouped: dict[Entity, Links] = {}
+        grouped: dict[Entity, Chances] = {}
         for other, probability in antecedents:
             grouped.setdefault(self.of[other], []).append((other, probability))
         options = []
@@ -116,34 +118,36 @@ class Entities:
                 naming = sum(
                     probability for other, probability in links if not self.mentions[other].is_pronoun
                 )
-                anchor = self._anchor(links, total)
+                referent = self._referent(links, total)
                 options.append(
-                    Option(entity, total if pooled else highest, naming, likeliest, links[0][0], anchor)
+                    Option(entity, total if pooled else highest, naming, likeliest, links[0][0], referent)
                 )
         return options
 
-    def _anchor(self, links: Links, total: float) -> Anchor:
-        anchored = [
-            (self.anchors[other], probability) for other, probability in links if self.anchors[other].mentions
+    def _referent(self, links: Chances, total: float) -> Referent:
+        named = [
+            (self.referents[other], probability)
+            for other, probability in links
+            if self.referents[other].mentions
         ]
-        if not anchored:
-            return UNANCHORED
-        best = max(anchored, key=lambda link: link[1] * link[0].reliability)[0]
-        support = sum(probability * anchor.reliability for anchor, probability in anchored)
+        if not named:
+            return NO_REFERENT
+        best = max(named, key=lambda link: link[1] * link[0].reliability)[0]
+        support = sum(probability * referent.reliability for referent, probability in named)
         # Several links to one entity back each other up, so a long chain does not decay with every step.
-        return Anchor(
+        return Referent(
             best.mentions, (support / (total + 1e-12)) ** 0.5 if len(links) > 1 else best.reliability
         )
 
     def join(self, number: int, option: Option, probability: float) -> None:
         """Merge a mention's entity with another.
 
-        A pronoun takes its anchor, and so does a noun from a name.
+        A pronoun takes its referent, and so does a noun from a name.
         """
-        mention, anchor = self.mentions[number], option.anchor
-        named = len(anchor.mentions) == 1 and self.mentions[anchor.mentions[0]].form == "name"
+        mention, referent = self.mentions[number], option.referent
+        named = len(referent.mentions) == 1 and self.mentions[referent.mentions[0]].form == "name"
         if mention.is_pronoun or (mention.form == "noun" and named and probability > 0.8):
-            self.anchors[number] = Anchor(anchor.mentions, anchor.reliability * probability)
+            self.referents[number] = Referent(referent.mentions, referent.reliability * probability)
         self.merge(self.of[number], option.entity)
 
     def merge(self, one: Entity, other: Entity) -> None:

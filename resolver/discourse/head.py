@@ -9,7 +9,7 @@ from safetensors import safe_open
 from resolver.discourse import network
 from resolver.discourse.mention_features import Sheet
 from resolver.discourse.pairs import OFFSETS, Pairs, pairs_of
-from resolver.discourse.scores import Links, LinkScores
+from resolver.discourse.scores import Chances, LinkScores
 from resolver.examples.corpus import Corpus
 from resolver.syntax.pipeline import one_thread
 from resolver.syntax.words import THIRD_PERSON
@@ -42,7 +42,7 @@ def sigmoid(logits: np.ndarray) -> np.ndarray:
     return 1 / (1 + np.exp(-np.clip(logits, -30, 30)))
 
 
-def add_links(links: Callable[[int], Links], pairs: Pairs, values: np.ndarray, kept: np.ndarray) -> None:
+def add_links(links: Callable[[int], Chances], pairs: Pairs, values: np.ndarray, kept: np.ndarray) -> None:
     """Append each kept pair's antecedent and value to its mention's links."""
     for row, column, value in zip(*(part[kept].tolist() for part in (*pairs[:2], values)), strict=True):
         links(row).append((column, value))

@@ -22,7 +22,7 @@ from resolver.discourse.boundaries import (
 from resolver.discourse.centers import mentions_of
 from resolver.discourse.head import Head
 from resolver.discourse.mention_features import Sheet
-from resolver.discourse.scores import Event, LinkScores
+from resolver.discourse.scores import ClauseGuess, LinkScores
 from resolver.reader.passages import Passage, passages_of
 from resolver.reader.runtime import IntegerEncoder, load_encoder
 from resolver.syntax.mentions import Mention, mentions_in
@@ -89,20 +89,22 @@ class NeuralLinker:
 
     def _verbs(
         self, parse: Parse, words: range, states: np.ndarray, mentions: list[Mention]
-    ) -> dict[int, Event]:
+    ) -> dict[int, ClauseGuess]:
         """By the head of each pronoun that has one, the verb that it stands for if it is for a clause."""
         pronouns = [mention for mention in mentions if parse.lower[mention.head] in FOR_CLAUSES]
         anchors = np.array([pronoun.head - words.start for pronoun in pronouns], dtype=int)
         places, chances = self._point(VERB, states, anchors, verbs_of(parse, pronouns, words))
         found = zip(pronouns, places.tolist(), chances.tolist(), strict=True)
-        return {p.head: Event(words[place], chance) for p, place, chance in found if words[place] != p.head}
+        return {
+            p.head: ClauseGuess(words[place], chance) for p, place, chance in found if words[place] != p.head
+        }
 
     def __call__(self, parse: Parse, mentions: list[Mention] | None = None) -> LinkScores:
         """The scores of the mentions given, or else of those that it finds."""
         known = mentions_in(parse) if mentions is None else mentions
         found: list[Mention] = []
         extents: list[tuple[int, int]] = []
-        events: dict[int, Event] = {}
+        events: dict[int, ClauseGuess] = {}
         vectors = [np.zeros((0, self._encoder.width), np.float16)]
         with one_thread():
             for (_, words, _), states in self._read(parse) if known else ():

@@ -9,7 +9,8 @@ from resolver.discourse.mention_features import Sheet
 from resolver.discourse.network import KINDS
 from resolver.discourse.verdicts import Verdict
 
-Links = list[tuple[int, float]]
+Chances = list[tuple[int, float]]
+"""Some mentions' numbers, each with a probability."""
 """Possible antecedents, nearest first, each with its probability."""
 
 NONE, EXPLETIVE, CLAUSE, SPLIT = map(KINDS.index, ("none", "expletive", "clause", "split"))
@@ -22,7 +23,7 @@ class Ruling(NamedTuple):
     verdict: Verdict
 
 
-class Event(NamedTuple):
+class ClauseGuess(NamedTuple):
     """The token of the verb that a pronoun for a clause stands for, and the chance that it is that one."""
 
     verb: int
@@ -39,12 +40,12 @@ class LinkScores:
     """
 
     sheet: Sheet
-    antecedents: list[Links]
+    antecedents: list[Chances]
     kinds: np.ndarray
-    members: dict[int, Links]
+    members: dict[int, Chances]
     listed: np.ndarray
     extents: list[tuple[int, int]]
-    events: dict[int, Event] = field(default_factory=dict)
+    events: dict[int, ClauseGuess] = field(default_factory=dict)
     rulings: dict[int, Ruling] = field(default_factory=dict)
     traces: dict[int, dict[str, Any]] = field(default_factory=dict)
 

@@ -18,7 +18,7 @@ from resolver.examples.clauses import (
     read_clause,
 )
 from resolver.examples.constructions import Construction, link_of, wordings_of
-from resolver.examples.events import Link, meaning_of
+from resolver.examples.events import Junction, meaning_of
 from resolver.examples.frames import settled_antecedents
 from resolver.syntax.mentions import Mention, mentions_in
 from resolver.syntax.parse import Parse
@@ -29,7 +29,7 @@ Settle = Callable[[Parse, Mention, list[Mention]], list[Mention]]
 _SENSE = attrgetter("pos", "particle", "support", "negated")
 
 
-class Part(NamedTuple):
+class Participant(NamedTuple):
     """An actor of a snippet, in its place in a clause."""
 
     actor: Mention
@@ -42,9 +42,9 @@ class Analogy(NamedTuple):
 
     snippet: Parse
     candidate: int
-    first: Part
-    second: Part
-    link: Link
+    first: Participant
+    second: Participant
+    link: Junction
 
 
 def by_grammar(snippet: Parse, pronoun: Mention, earlier: list[Mention]) -> list[Mention]:
@@ -58,7 +58,7 @@ def _same_sense(wanted: Clause, found: Clause) -> bool:
     return same_idiom and _SENSE(found) == _SENSE(wanted)
 
 
-def _parts(snippet: Parse, mentions: list[Mention], wanted: Clause) -> Iterator[Part]:
+def _parts(snippet: Parse, mentions: list[Mention], wanted: Clause) -> Iterator[Participant]:
     """The actors of the snippet's clauses that have the wanted predicate, particle and negation."""
     lemmas = {wanted.lemma, *close_synonyms(wanted.lemma, wanted.pos)}
     for mention in mentions:
@@ -67,7 +67,7 @@ def _parts(snippet: Parse, mentions: list[Mention], wanted: Clause) -> Iterator[
             if role.category and word != mention.head and lemma_of(snippet, word) in lemmas:
                 clause = read_clause(snippet, role, mentions)
                 if clause.actors and _same_sense(wanted, clause):
-                    yield Part(mention, place_of(snippet, role), clause)
+                    yield Participant(mention, place_of(snippet, role), clause)
 
 
 def _same_frame(source: Construction, found: Clause) -> bool:
@@ -86,7 +86,7 @@ def _same_frame(source: Construction, found: Clause) -> bool:
     return all((kinds_of(wanted[place]) | also) & kinds_of(found.actors[place]) for place in shared)
 
 
-def _same_statement(source: Construction, snippet: Parse, found: Part) -> bool:
+def _same_statement(source: Construction, snippet: Parse, found: Participant) -> bool:
     """Whether a clause says of its actor what the second says of the pronoun."""
     wanted, theirs = source.second.actors.get(OBJECT), found.clause.actors.get(OBJECT)
     if found.place != source.place or (wanted is None) != (theirs is None):
@@ -96,7 +96,9 @@ def _same_statement(source: Construction, snippet: Parse, found: Part) -> bool:
     return True
 
 
-def _one_entity(snippet: Parse, mentions: list[Mention], earlier: Part, later: Part, settle: Settle) -> bool:
+def _one_entity(
+    snippet: Parse, mentions: list[Mention], earlier: Participant, later: Participant, settle: Settle
+) -> bool:
     """Whether the later actor is a pronoun for the earlier one, and for no other mention between them."""
     start = min(earlier.actor.head, earlier.clause.actors.get(SUBJECT, earlier.actor).head)
     end = min(actor.head for actor in later.clause.actors.values())

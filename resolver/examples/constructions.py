@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from resolver.examples.clauses import OBJECT, Clause, place_of, read_clause
-from resolver.examples.events import LIGHT_VERBS, Link, link_between, meaning_of
+from resolver.examples.events import LIGHT_VERBS, Junction, link_between, meaning_of
 from resolver.examples.frames import MAX_WORDS, joined, own_role
 from resolver.examples.query import actors_of, sharing_a_head
 from resolver.syntax.cases import Case, case_among
@@ -27,7 +27,7 @@ class Wording(NamedTuple):
     fronted: bool = False
     swapped: bool = False
 
-    def fits(self, link: Link, swapped: bool = False) -> bool:
+    def fits(self, link: Junction, swapped: bool = False) -> bool:
         """Whether a link is worded in this way."""
         return link.relation in self.relations and (link.fronted, swapped) == (self.fronted, self.swapped)
 
@@ -47,7 +47,7 @@ _OUTCOME = (
 _CONTRAST = (Wording(("contrast", "concession")), Wording(("concession",), fronted=True))
 
 
-def wordings_of(link: Link) -> tuple[Wording, ...]:
+def wordings_of(link: Junction) -> tuple[Wording, ...]:
     """The ways to state a link's relation, its own first."""
     for wordings in (_REASON, _OUTCOME, _CONTRAST):
         for own in wordings:
@@ -62,12 +62,12 @@ class Construction(NamedTuple):
     case: Case
     first: Clause
     second: Clause
-    link: Link
+    link: Junction
     places: list[str]
     place: str
 
 
-def link_of(parse: Parse, first: Clause, second: Clause) -> Link | None:
+def link_of(parse: Parse, first: Clause, second: Clause) -> Junction | None:
     """The connective that joins two clauses of a sentence, if no other clause stands between them.
 
     This goes by word order, because the parser often hangs the second clause on the wrong verb.
@@ -107,7 +107,7 @@ def _role_of(parse: Parse, role: Role | None) -> Role | None:
     return role if role.category else None
 
 
-def _link(case: Case, role: Role, first: Clause, second: Clause) -> Link | None:
+def _link(case: Case, role: Role, first: Clause, second: Clause) -> Junction | None:
     """The source is given, not chosen, so the parse is believed where word order alone says no."""
     parse, pronoun = case.parse, case.pronoun
     if link := link_of(parse, first, second):
@@ -117,7 +117,7 @@ def _link(case: Case, role: Role, first: Clause, second: Clause) -> Link | None:
         return link
     clause = parse.heads[pronoun.head]
     reported = parse.deps[clause] == "ccomp" and parse.heads[clause] == first.verb
-    return Link(pronoun.head - 1, "content", False) if reported and link is None else None
+    return Junction(pronoun.head - 1, "content", False) if reported and link is None else None
 
 
 def construction_of(case: Case) -> Construction | None:

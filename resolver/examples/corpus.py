@@ -10,7 +10,7 @@ from indexing import Index
 from indexing.sealed import SEAL, load_checked, name_for
 from indexing.sources import ReadOptions
 from resolver.examples.mining import ID_BITS, VERSION
-from resolver.examples.tables import Table, hashed
+from resolver.examples.tables import CountTable, hashed
 from resolver.weights import load_arrays
 
 # The shipped table keeps 36 bits of a key, so about one look-up in 40,000 finds another key's count.
@@ -18,11 +18,11 @@ SHIPPED_SHIFT = 28
 
 
 @cache
-def shipped_counts() -> Table:
+def shipped_counts() -> CountTable:
     """The counts that come with the package. Their keys are stored as gaps, a row for each byte."""
     arrays = load_arrays("counts")
     gaps = np.ascontiguousarray(arrays["gaps"].T).view("<u4").ravel()
-    return Table(np.cumsum(gaps, dtype=np.uint64), arrays["counts"], SHIPPED_SHIFT)
+    return CountTable(np.cumsum(gaps, dtype=np.uint64), arrays["counts"], SHIPPED_SHIFT)
 
 
 class Corpus:
@@ -53,16 +53,16 @@ class Corpus:
         return name_for(self.index.fingerprint, readings, checksums)[:16]
 
     @cached_property
-    def tables(self) -> list[Table]:
+    def tables(self) -> list[CountTable]:
         """The tables of counts. An index of the very corpus behind the shipped counts replaces them."""
-        own = [Table.open(self._mined / "counts")] if self._mined else []
+        own = [CountTable.open(self._mined / "counts")] if self._mined else []
         learned_from = set(json.loads(load_arrays("counts")["sources"].tobytes()))
         counted_twice = own and learned_from <= source_hashes(self.index)
         return own if counted_twice else [*own, shipped_counts()]
 
     @cached_property
-    def _examples(self) -> Table | None:
-        return Table.open(self._mined / "examples") if self._mined else None
+    def _examples(self) -> CountTable | None:
+        return CountTable.open(self._mined / "examples") if self._mined else None
 
     def counts(self, keys: list[str]) -> np.ndarray:
         """How often each key was seen."""

@@ -53,7 +53,7 @@ class Event(NamedTuple):
         return max(-1.0, min(1.0, value)) * (-1 if self.negated else 1)
 
 
-class Link(NamedTuple):
+class Junction(NamedTuple):
     """A connective's token and relation. It is `fronted` when it opens the first of the two clauses."""
 
     token: int
@@ -156,7 +156,7 @@ def connective_at(parse: Parse, token: int) -> str | None:
     return None if used_otherwise else word
 
 
-def link_between(parse: Parse, actor: int, pronoun: int) -> Link | None:
+def link_between(parse: Parse, actor: int, pronoun: int) -> Junction | None:
     """The connective between an actor and a later pronoun, or else the one that opens the actor's clause."""
     found = [
         (t, word) for t in range(max(actor + 1, pronoun - 30), pronoun) if (word := connective_at(parse, t))
@@ -165,11 +165,11 @@ def link_between(parse: Parse, actor: int, pronoun: int) -> Link | None:
     strong = [(token, word) for token, word in found if word not in ("and", "that", "what", "then", "as")]
     if found:
         token, word = (strong or found)[-1]
-        return Link(token, CONNECTIVES[word], False)
+        return Junction(token, CONNECTIVES[word], False)
     first = parse.sentence(actor).start
     for token in range(first, min(first + 2, actor)):
         if (word := connective_at(parse, token)) in SUBORDINATING:
-            return Link(token, CONNECTIVES[word], True)
+            return Junction(token, CONNECTIVES[word], True)
     return None
 
 

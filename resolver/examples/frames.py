@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from resolver.examples.events import Event, Link, event_of, link_between, shared_role
+from resolver.examples.events import Event, Junction, event_of, link_between, shared_role
 from resolver.syntax.connectives import CONNECTIVES, SUBORDINATING
 from resolver.syntax.constraints import MATCHES, POSSIBLE, UNLIKELY, agreement, binding_allows, may_corefer
 from resolver.syntax.expletives import looks_expletive
@@ -153,7 +153,7 @@ def _is_informative(event: Event) -> bool:
     )
 
 
-def joined(parse: Parse, role: Role, opener: Mention, link: Link) -> bool:
+def joined(parse: Parse, role: Role, opener: Mention, link: Junction) -> bool:
     """Whether the parse joins the two clauses directly, and the connective has the sense that we give it."""
     first, second = verb_of(parse, role.predicate), parse.heads[opener.head]
     if not parse.tags[first].startswith("V") or (
@@ -187,7 +187,9 @@ def joined(parse: Parse, role: Role, opener: Mention, link: Link) -> bool:
     return parse.heads[second] in (*above, *beside) and parse.deps[second] in ("advcl", "conj", "ccomp")
 
 
-def _frames_of_clause(parse: Parse, opener: Mention, link: Link, mentions: list[Mention]) -> Iterator[Frame]:
+def _frames_of_clause(
+    parse: Parse, opener: Mention, link: Junction, mentions: list[Mention]
+) -> Iterator[Frame]:
     border = opener.head if link.fronted else link.token
     earlier = [mention for mention in mentions if mention.head < border]
     their_roles = {id(mention): roles(parse, mention.head) for mention in earlier}

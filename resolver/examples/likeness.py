@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Set
 from operator import attrgetter
 
-from resolver.examples.alignment import Analogy, Part
+from resolver.examples.alignment import Analogy, Participant
 from resolver.examples.clauses import OBJECT, SUBJECT, Clause, has_recipient, kinds_of
 from resolver.examples.constructions import Construction
 from resolver.examples.events import LIGHT_VERBS
@@ -33,7 +33,7 @@ def _noun(parse: Parse, mention: Mention) -> str:
     return (parse.lower if mention.is_pronoun else parse.lemmas)[mention.head]
 
 
-def _similarity(parse: Parse, actor: Mention, clause: Clause, snippet: Parse, part: Part) -> float:
+def _similarity(parse: Parse, actor: Mention, clause: Clause, snippet: Parse, part: Participant) -> float:
     """Attributional similarity: that of the two words, by their noun senses, plus that of their heads."""
     lemma, other = clause.lemma, part.clause.lemma
     heads = 1.0 if lemma == other else path_similarity(lemma, other, clause.pos)

@@ -54,14 +54,14 @@ def merge_tables(
             spill.unlink()
 
 
-class Table:
+class CountTable:
     """Sorted keys and their values. A table may keep only its keys' top bits, dropping `shift` of them."""
 
     def __init__(self, keys: np.ndarray, values: np.ndarray, shift: int = 0) -> None:
         self.keys, self.values, self._shift = keys, values, np.uint64(shift)
 
     @classmethod
-    def open(cls, path: Path) -> "Table":
+    def open(cls, path: Path) -> "CountTable":
         """A table that `merge_tables` wrote."""
         files = [path.with_suffix(suffix) for suffix in (".keys", ".values")]
         if not files[0].stat().st_size:

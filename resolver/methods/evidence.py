@@ -15,7 +15,13 @@ from resolver.syntax.cases import Case
 from resolver.weights import softmax
 
 GROUPS = ("grammar", "lexical", "polarity", "vectors", "selection", "frames", "association")
+RANKER = "ranker"
 DOUBT = Doubt(elsewhere=math.inf, in_one_clause=0.05)
+
+
+def _ranked(described: Described) -> np.ndarray:
+    logits = logits_of(described.features(GROUPS), weights_of("evidence"))
+    return np.log(np.append(softmax(logits), 1 / len(logits)) + 1e-9)
 
 
 class EvidenceMethod(Panel):
@@ -24,17 +30,17 @@ class EvidenceMethod(Panel):
     name = "evidence"
 
     def __init__(self, settings: Settings) -> None:
-        super().__init__(settings, lambda *read: self.features(*read), "precedents", self._ranker, DOUBT)
+        super().__init__(settings, lambda *read: self.features(*read), RANKER, self._ranker, DOUBT)
 
     def _ranker(self, case: Case) -> np.ndarray:
-        logits = logits_of(Described(case, self.corpus).features(GROUPS), weights_of("evidence"))
-        return np.log(np.append(softmax(logits), 1 / len(logits)) + 1e-9)
+        return _ranked(Described(case, self.corpus))
 
     def answer(self, case: Case) -> Verdict:
         """The weighted opinion, with the count that did most for it, if one did much."""
-        verdict = super().answer(case)
-        if verdict.choice is None or verdict.trace["margins"].get("precedents", 0) <= 0:
+        described = Described(case, self.corpus)
+        verdict = self._answer(case, lambda _: _ranked(described))
+        if verdict.choice is None or verdict.trace["margins"].get(RANKER, 0) <= 0:
             return verdict
         rival = runner_up(case, verdict.scores, verdict.choice)
-        told = Described(case, self.corpus).weighty_count(weights_of("evidence"), verdict.choice, rival)
+        told = described.weighty_count(weights_of("evidence"), verdict.choice, rival)
         return verdict.because(told) if told else verdict

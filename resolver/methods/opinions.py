@@ -12,7 +12,7 @@ from resolver.methods.base import text_order
 from resolver.syntax.cases import Case
 from resolver.weights import softmax
 
-Source = Callable[[Case], np.ndarray]
+Adviser = Callable[[Case], np.ndarray]
 """Gives a score for each candidate and, last, one for "none of these"."""
 
 GRAMMAR = "agreement and binding"
@@ -41,7 +41,7 @@ def none_of_these(case: Case) -> np.ndarray:
     return np.append(np.zeros(len(case.candidates)), 1.0)
 
 
-def by_linker(linker: Linker) -> Source:
+def by_linker(linker: Linker) -> Adviser:
     """A linker as a source. A candidate that the text lacks is as likely as the others on average."""
 
     def opinion(case: Case) -> np.ndarray:
@@ -54,7 +54,7 @@ def by_linker(linker: Linker) -> Source:
     return opinion
 
 
-def opinions_of(case: Case, sources: Mapping[str, Source]) -> dict[str, np.ndarray]:
+def opinions_of(case: Case, sources: Mapping[str, Adviser]) -> dict[str, np.ndarray]:
     """Each source's scores for the answers that the question allows."""
     return {
         name: source(case)[: len(case.candidates) + case.question.allow_none]
@@ -69,7 +69,7 @@ def runner_up(case: Case, scores: list[float], choice: int) -> int:
     return min(others, key=lambda number: (-scores[number], order[number]), default=choice)
 
 
-def weighed(case: Case, sources: Mapping[str, Source], weights: Mapping[str, float], name: str) -> Verdict:
+def weighed(case: Case, sources: Mapping[str, Adviser], weights: Mapping[str, float], name: str) -> Verdict:
     """The likeliest answer, and what put it ahead. A source with no weight is not run."""
     opinions = opinions_of(case, {source: sources[source] for source, weight in weights.items() if weight})
     parts = {source: weights[source] * values for source, values in opinions.items()}

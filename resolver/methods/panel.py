@@ -13,7 +13,7 @@ from resolver.discourse.salience import Linker
 from resolver.discourse.scores import LinkScores
 from resolver.discourse.verdicts import Verdict
 from resolver.methods.base import Method, Settings
-from resolver.methods.opinions import GRAMMAR, Source, by_linker, grammar, none_of_these, regime_of, weighed
+from resolver.methods.opinions import GRAMMAR, Adviser, by_linker, grammar, none_of_these, regime_of, weighed
 from resolver.syntax.cases import Case
 from resolver.syntax.mentions import Mention
 from resolver.syntax.parse import Parse
@@ -22,7 +22,9 @@ from resolver.syntax.parse import Parse
 class Panel(Method):
     """Composes a linker with the scorer of questions that is called `expert`."""
 
-    def __init__(self, settings: Settings, linker: Linker, expert: str, scorer: Source, doubt: Doubt) -> None:
+    def __init__(
+        self, settings: Settings, linker: Linker, expert: str, scorer: Adviser, doubt: Doubt
+    ) -> None:
         super().__init__(settings)
         self.linker, self.doubt = linker, doubt
         self._expert, self._scorer = expert, scorer
@@ -32,7 +34,7 @@ class Panel(Method):
         return self.model.weights(f"{self.name} {purpose}")
 
     @property
-    def sources(self) -> dict[str, Source]:
+    def sources(self) -> dict[str, Adviser]:
         """What has a say in a question."""
         return {
             self._expert: self._scorer,
@@ -48,7 +50,11 @@ class Panel(Method):
 
     def answer(self, case: Case) -> Verdict:
         """The sources' weighted opinion."""
-        return weighed(case, self.sources, self.weights(regime_of(case)), self.name)
+        return self._answer(case, self._scorer)
+
+    def _answer(self, case: Case, scorer: Adviser) -> Verdict:
+        sources = self.sources | {self._expert: scorer}
+        return weighed(case, sources, self.weights(regime_of(case)), self.name)
 
     def second_opinions(self, case: Case) -> dict[str, np.ndarray]:
         """The expert's view of a doubtful pronoun."""

@@ -13,12 +13,12 @@ _LONGEST_NAME = 120
 _LEAST_MARGIN = 0.005
 
 _NO_ANTECEDENT = {"expletive": "refers to nothing", "none": "no antecedent", "abstained": "no decision"}
-# What decided, by `trace["source"]` or else by the method's name. Counts and features are not precedents.
+# What decided, by `trace["source"]` or else by the method's name.
 _SOURCES = {
     "agreement": "agreement",
     "grammar": "the grammar of the sentence",
     "reader": "the language model",
-    "precedents": "a ranker on words, grammar and corpus counts",
+    "ranker": "a ranker on words, grammar and corpus counts",
     "evidence": "a model of grammar, recency and earlier mentions",
     "hybrid": "the document model",
     "none": "how seldom no candidate is right",

@@ -15,7 +15,7 @@ COMMON_SENSES = 3
 ORGANISATIONS = {"organization.n.01", "social_group.n.01", "people.n.01"}
 
 
-class Entry(NamedTuple):
+class Lexeme(NamedTuple):
     """One lemma in one part of speech. The shares weigh its senses by how often they are used."""
 
     category: str = ""
@@ -37,7 +37,7 @@ def _names(lemmas: list[Any], but: str) -> tuple[str, ...]:
     return tuple(name for name in dict.fromkeys(lemma.name().lower() for lemma in lemmas) if name != but)
 
 
-def _entry(word: str, lemmas: list[Any], forms: list[str]) -> Entry:
+def _entry(word: str, lemmas: list[Any], forms: list[str]) -> Lexeme:
     weights: Counter[str] = Counter()
     group = 0.0
     ancestors = []
@@ -54,7 +54,7 @@ def _entry(word: str, lemmas: list[Any], forms: list[str]) -> Entry:
     senses = [lemma.synset() for lemma in lemmas[:COMMON_SENSES]]
     similar = [head for synset in senses if synset.pos() == "s" for head in sorted(synset.similar_tos())]
     opposed = lemmas[:COMMON_SENSES] + [head.lemmas()[0] for head in similar[:1]]
-    return Entry(
+    return Lexeme(
         category=weights.most_common(1)[0][0],
         person=round(weights["person"] / weights.total(), 2),
         group=round(group / weights.total(), 2),
@@ -98,11 +98,11 @@ def _database() -> sqlite3.Connection:
 
 
 @lru_cache(maxsize=40_000)
-def look_up(word: str, pos: str) -> Entry:
+def look_up(word: str, pos: str) -> Lexeme:
     """The entry of a lower-case lemma as a noun ("n"), verb ("v") or adjective ("a"); empty if unknown."""
     row = _database().execute("SELECT entry FROM entries WHERE word = ? AND pos = ?", (word, pos)).fetchone()
     fields: list[Any] = [tuple(f) if isinstance(f, list) else f for f in json.loads(row[0])] if row else []
-    return Entry(*fields)
+    return Lexeme(*fields)
 
 
 def is_common_word(word: str) -> bool:

@@ -7,10 +7,11 @@ from functools import partial
 from itertools import groupby, islice, pairwise
 from typing import TYPE_CHECKING
 
+from resolver.results import Speakers
 from resolver.syntax import repairs
 from resolver.syntax.parse import Parse
 from resolver.syntax.pipeline import LOCK, annotate, entity_types, limit_vocabulary, load
-from resolver.syntax.turns import Speakers, given_turns, labelled_turns, merge_speakers, speaker_labels
+from resolver.syntax.turns import given_turns, labelled_turns, merge_speakers, speaker_labels
 from resolver.text.layout import Layout, read_layout
 from resolver.text.normalise import plain
 

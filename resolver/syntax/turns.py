@@ -3,17 +3,15 @@
 import re
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Sequence
 from itertools import pairwise
 
+from resolver.results import Speakers
 from resolver.syntax.lexicon import is_common_word, look_up
 from resolver.syntax.parse import Parse, Turn
 from resolver.syntax.words import TITLES, feminine_share
 from resolver.text.labels import Label
 from resolver.text.layout import Layout
 from resolver.text.lines import FUNCTION_WORDS
-
-Speakers = Sequence[tuple[int, int, str]]
 
 _ROLES = frozenset(
     "agent ai assistant bot caller chair chairman client counsel customer doctor guest host human "

@@ -13,13 +13,13 @@ from resolver.output.answers import resolution_of
 from resolver.output.options import Rewriting
 from resolver.syntax.parser import parse_text
 
-Sample = tuple[Mapping[str, float], bool]
+Judged = tuple[Mapping[str, float], bool]
 """A pronoun's signals of confidence, and whether the antecedent shown was right."""
 
 _PRIOR = 10.0
 
 
-def judge(method: Method, documents: Iterable[Document]) -> tuple[list[DocumentScore], list[Sample]]:
+def judge(method: Method, documents: Iterable[Document]) -> tuple[list[DocumentScore], list[Judged]]:
     """Each document's score, and a sample for each third-person pronoun that the labels can judge."""
     scores, samples = [], []
     for document in documents:
@@ -38,7 +38,7 @@ def judge(method: Method, documents: Iterable[Document]) -> tuple[list[DocumentS
     return scores, samples
 
 
-def fit_confidence(samples: Sequence[Sample], usual: Mapping[str, float]) -> dict[str, float]:
+def fit_confidence(samples: Sequence[Judged], usual: Mapping[str, float]) -> dict[str, float]:
     """The likeliest weights of the signals. With few samples they stay near the `usual` ones."""
     if not samples:
         return dict(usual)

@@ -11,7 +11,7 @@ from resolver.discourse import network
 from resolver.discourse.boundaries import CUES, HEAD_CUES, REACH, VERB
 from resolver.discourse.head import one_hot
 from resolver.discourse.pairs import OFFSETS
-from resolver.training.lessons import UNKNOWN, Lesson, Piece, Shapes
+from resolver.training.lessons import UNKNOWN, Lesson, LessonPassage, Shapes
 
 _PAIR, _EDGE, _LABEL = 128, 64, 64
 _LABEL_DROPOUT = 0.1
@@ -67,7 +67,7 @@ def _binary(logits: Tensor, targets: np.ndarray) -> Tensor:
 def link_loss(
     head: Mapping[str, Tensor],
     lesson: Lesson,
-    piece: Piece,
+    piece: LessonPassage,
     involved: np.ndarray,
     labels: np.ndarray,
     vectors: Tensor,

@@ -7,8 +7,7 @@ from dataclasses import dataclass, field
 from resolver.evaluation.documents import Document
 from resolver.evaluation.items import Item
 from resolver.syntax.questions import occurrences
-
-Offsets = tuple[int, int]
+from resolver.text.mapped import Offsets
 
 
 @dataclass(frozen=True)

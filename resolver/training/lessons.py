@@ -33,7 +33,7 @@ from resolver.training.targets import IGNORED, RIGHT, SILENT, Matched, match, me
 UNKNOWN = -1
 
 
-class Choices(NamedTuple):
+class Pointing(NamedTuple):
     """Some mentions' anchors, the words that each may point at, and the right one's place or `UNKNOWN`."""
 
     anchors: np.ndarray
@@ -50,11 +50,11 @@ class Shapes:
 
     cues: np.ndarray
     heads: np.ndarray
-    choices: dict[str, Choices]
+    choices: dict[str, Pointing]
 
 
 @dataclass
-class Piece:
+class LessonPassage:
     """A passage with its mentions, and their pairs. `anchors` count from the passage's first word.
 
     `right` marks the true pairs, and `members` is 1, 0 or `UNKNOWN` for each.
@@ -73,7 +73,7 @@ class Piece:
 class Lesson:
     """One text. Each array has a row for each mention; `listed` is 1, 0 or `UNKNOWN`."""
 
-    pieces: list[Piece]
+    pieces: list[LessonPassage]
     labels: list[list[str]]
     vectors: np.ndarray
     weights: np.ndarray
@@ -97,10 +97,10 @@ def _shapes(
     mentions = [matched.mentions[n] for n in numbers]
     spans = [matched.tokens[n] or range(0) for n in numbers]
 
-    def choices(some: list[Mention], edges: Edges, wanted: list[int]) -> Choices:
+    def choices(some: list[Mention], edges: Edges, wanted: list[int]) -> Pointing:
         hits = edges.possible & (edges.words + words.start == np.array(wanted)[:, None])
         anchors = np.array([anchor_of(parse, mention, words) for mention in some], dtype=int)
-        return Choices(anchors, edges, np.where(hits.any(1), hits.argmax(1), UNKNOWN))
+        return Pointing(anchors, edges, np.where(hits.any(1), hits.argmax(1), UNKNOWN))
 
     found = {
         side: choices(
@@ -156,7 +156,9 @@ def lesson_of(labelled: Labelled, encode: Encode, corpus: Corpus | None) -> Less
             shapes = _shapes(labelled, parse, matched, parsed, words, own) if teaches else None
             part = Pairs(*(array[kept] for array in pairs))
             pieces.append(
-                Piece(passage, own, np.array(anchors), part, targets[kept] == RIGHT, members[kept], shapes)
+                LessonPassage(
+                    passage, own, np.array(anchors), part, targets[kept] == RIGHT, members[kept], shapes
+                )
             )
     return Lesson(
         pieces,

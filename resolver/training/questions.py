@@ -17,7 +17,7 @@ from resolver.reader.sizes import Size
 from resolver.training.encoder import Encoder, save_tensors
 from resolver.training.loop import Checkpoint, Group, train
 from resolver.training.questions_model import QuestionModel
-from resolver.training.questions_plan import BATCH_TOKENS, Example, Source, plan_stage, runs_of
+from resolver.training.questions_plan import BATCH_TOKENS, Example, Portion, plan_stage, runs_of
 
 _SMOOTHING = 0.04
 _GLIMPSE_CHARACTERS = 30_000
@@ -48,7 +48,7 @@ class ReaderOutcome:
 
 
 def train_reader(
-    stages: Sequence[Sequence[Source]],
+    stages: Sequence[Sequence[Portion]],
     held_out: Mapping[str, Sequence[Item]],
     pretrained: Path,
     output: Path,
@@ -92,7 +92,7 @@ def save_model(model: QuestionModel, temperature: float, output: Path) -> None:
 def fit(
     model: QuestionModel,
     prompter: Prompter,
-    stages: Sequence[Sequence[Source]],
+    stages: Sequence[Sequence[Portion]],
     held_out: Mapping[str, Sequence[Item]],
     options: ReaderOptions,
     checkpoint: Checkpoint | None = None,

@@ -14,7 +14,7 @@ _POOL_BATCHES = 6
 T = TypeVar("T")
 
 
-class Source(NamedTuple):
+class Portion(NamedTuple):
     """Twin groups, and how many times to go through them. A fraction is a random part."""
 
     groups: Sequence[Twins]
@@ -46,7 +46,7 @@ def _tokens(twins: list[Example]) -> int:
     return sum(len(example.prompt.tokens) for example in twins)
 
 
-def plan_stage(sources: Sequence[Source], prompter: Prompter, seed: str) -> list[list[Example]]:
+def plan_stage(sources: Sequence[Portion], prompter: Prompter, seed: str) -> list[list[Example]]:
     """Batches over which each source is spread evenly. Twins share a batch, and lengths in one are alike."""
     generator = random.Random(seed)
     varier = Varier([group for source in sources for group in source.groups])

@@ -12,7 +12,7 @@ from resolver.training.loop import Checkpoint
 from resolver.training.questions import ReaderOptions, ReaderOutcome, train_reader
 from resolver.training.questions_data import Twins, evaluation_items, held_out, twins_of, without_copies
 from resolver.training.questions_excerpts import questions_in
-from resolver.training.questions_plan import Source
+from resolver.training.questions_plan import Portion
 
 _ADAPTER = "reader.safetensors"
 
@@ -65,12 +65,12 @@ class ReaderRecipe:
         """The files that it learns from."""
         return [self.benchmarks / source.file for source in self.sources.values()]
 
-    def data(self) -> tuple[list[list[Source]], dict[str, list[Item]]]:
+    def data(self) -> tuple[list[list[Portion]], dict[str, list[Item]]]:
         """The stages, and the held-out items by set."""
         held = held_out(self.benchmarks)
         avoided = evaluation_items(self.benchmarks) + [item for items in held.values() for item in items]
         groups = {name: source.groups(self.benchmarks, avoided) for name, source in self.sources.items()}
-        return [[Source(groups[name], n) for name, n in stage.items()] for stage in self.stages], held
+        return [[Portion(groups[name], n) for name, n in stage.items()] for stage in self.stages], held
 
 
 def run(table: dict[str, Any], output: Path, checkpoint: Checkpoint) -> tuple[str, list[Path], ReaderOutcome]:

@@ -20,7 +20,7 @@ _EXCERPTS = " excerpts"
 
 
 @dataclass(frozen=True)
-class Source:
+class DocumentFile:
     """A file of labelled documents, or with `questions` the training part of a set of questions in `file`.
 
     Only documents whose name matches `names` are used, and one in `hold_out` of them is kept back.
@@ -64,7 +64,7 @@ class Recipe:
 
     model: str
     start: str
-    sources: dict[str, Source]
+    sources: dict[str, DocumentFile]
     stages: list[Stage]
 
     def texts(self, name: str) -> list[list[Labelled]]:
@@ -90,7 +90,7 @@ def read_recipe(path: Path) -> Recipe:
     table = read_table(path)
     try:
         sources = {
-            name: Source(**row | {"file": Path(row["file"])}) for name, row in table["sources"].items()
+            name: DocumentFile(**row | {"file": Path(row["file"])}) for name, row in table["sources"].items()
         }
         stages = [
             Stage(float(row["rate"]), {k: float(v) for k, v in row["passes"].items()})
@@ -122,7 +122,7 @@ def forms_of(document: Document, scheme: str) -> list[Labelled]:
     return [labelled, replace(labelled, speakers=()), as_transcript(labelled)]
 
 
-def texts_of(source: Source, short: bool) -> Iterator[list[Labelled]]:
+def texts_of(source: DocumentFile, short: bool) -> Iterator[list[Labelled]]:
     """Each text of a source in its forms, or with `short` each of its excerpts."""
     if source.questions:
         items = (

@@ -26,7 +26,7 @@ from resolver.training.documents import lessons_of, start_model, train_linker
 from resolver.training.folder import Folder, describe_files
 from resolver.training.questions import ReaderOptions, train_reader
 from resolver.training.questions_data import Split, hold_out, twins_of
-from resolver.training.questions_plan import Source
+from resolver.training.questions_plan import Portion
 from resolver.training.recipes import Stage, forms_of, read_recipe, read_table
 
 _CONFIDENCE = "hybrid confidence"
@@ -100,7 +100,7 @@ def _adapt_reader(split: Split, options: Options, folder: Folder) -> list[Change
     own = start.own(READER) if start else None
     size = SIZES[start.card["files"][READER]["size"] if start and own else options.reader]
     outcome = train_reader(
-        [[Source(split.train, options.passes or _QUESTION_PASSES)]],
+        [[Portion(split.train, options.passes or _QUESTION_PASSES)]],
         {"own": split.held_out},
         pretrained(size),
         folder.draft(READER),

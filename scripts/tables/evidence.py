@@ -18,7 +18,7 @@ from resolver.examples.association import PARTS, association
 from resolver.examples.backoff import FrameCounts, situation_of
 from resolver.examples.corpus import Corpus
 from resolver.examples.frames import Frame
-from resolver.examples.tables import Table as Counts
+from resolver.examples.tables import CountTable
 from resolver.methods.evidence import GROUPS
 from resolver.methods.linear import logits_of
 from resolver.syntax.cases import Case, case_of
@@ -72,7 +72,7 @@ def curve(frames: list[tuple[int, Frame]], items: list[Item], picture: Path | No
             mining.write_part([pair for pair in frames if pair[0] % 100 < share], Counter(), folder / "part")
             mining.merge([folder / "part"], folder)
             corpus = Corpus(None)
-            corpus.tables = [Counts.open(folder / "counts")]
+            corpus.tables = [CountTable.open(folder / "counts")]
             points.append(_votes(corpus, cases, items))
     names = [
         "Items with a frame of both predicates",

@@ -31,7 +31,7 @@ from scripts.tables.common import parser, publish
 SURE = 0.8
 
 
-class Result(NamedTuple):
+class Outcome(NamedTuple):
     """What was found for an item, and the candidate that `paper` chooses by it."""
 
     item: Item
@@ -53,21 +53,21 @@ def by_linker(linker: Linker) -> Settle:
     return settle
 
 
-def results_of(tasks: Sequence[QuestionTask], index: Index, settle: Settle) -> Iterator[Result]:
+def results_of(tasks: Sequence[QuestionTask], index: Index, settle: Settle) -> Iterator[Outcome]:
     """Search for each item, without near copies of it or of its twin."""
     for task in tasks:
         case = case_of(task.item.question, task.exclude)
         source = construction_of(case)
         found = source and find_precedents(source, index, settle)
-        yield Result(task.item, found or Found([], 0, 0), vote(case, found).choice)
+        yield Outcome(task.item, found or Found([], 0, 0), vote(case, found).choice)
 
 
-def _tally(results: Sequence[Result], choose: Callable[[Result], int | None]) -> list[str]:
+def _tally(results: Sequence[Outcome], choose: Callable[[Outcome], int | None]) -> list[str]:
     right = [choice == result.item.answer for result in results if (choice := choose(result)) is not None]
     return [f"{len(right)} ({len(right) / len(results):.1%})", f"{sum(right) / max(len(right), 1):.1%}"]
 
 
-def row(name: str, results: Sequence[Result]) -> list[str]:
+def row(name: str, results: Sequence[Outcome]) -> list[str]:
     """The figures of some items."""
     quoted = _tally(results, lambda result: next((one.candidate for one in result.found.close), None))
     return [name, f"{len(results):,}", *_tally(results, lambda result: result.choice), *quoted]

@@ -21,11 +21,11 @@ from scripts.training.destination import training_run
 
 WIDTH, BATCH = 32, 1024
 UNCONTESTED_WEIGHT = 0.5
-Weights = dict[str, torch.Tensor]
+Factors = dict[str, torch.Tensor]
 
 
 def _optimise(
-    weights: Weights, rows: int, epochs: int, loss_of: Callable[[torch.Tensor], torch.Tensor]
+    weights: Factors, rows: int, epochs: int, loss_of: Callable[[torch.Tensor], torch.Tensor]
 ) -> None:
     optimiser = torch.optim.AdamW(
         [w.requires_grad_() for w in weights.values()], weight_decay=0.05, fused=True

@@ -15,7 +15,7 @@ from resolver.examples import keys
 from resolver.examples.corpus import SHIPPED_SHIFT, source_hashes
 from resolver.examples.frames import Frame
 from resolver.examples.mining import read_frames
-from resolver.examples.tables import Table, hashed, summed
+from resolver.examples.tables import CountTable, hashed, summed
 from scripts.training.corpus import as_bytes
 from scripts.training.destination import training_run
 
@@ -36,7 +36,7 @@ def mined_frames(index: Index) -> Iterator[tuple[int, Frame]]:
 
 def pack_counts(index: Index, target: Path) -> None:
     """Keep every key of a frame, except chains seen once, and the arguments seen more than once."""
-    table = Table.open((index.derived("examples") or index.path) / "counts")
+    table = CountTable.open((index.derived("examples") or index.path) / "counts")
     of_frames = {key for _, f in mined_frames(index) for key in keys.of_frame(f)}
     kept = (table.values > 1) | np.isin(
         table.keys, hashed(key for key in of_frames if not key.startswith("N"))

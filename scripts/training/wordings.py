@@ -23,11 +23,11 @@ AUXILIARY = re.compile(r" ([hH]e|[sS]he|[iI]t|[tT]hey) (has|is|had|would) ")
 LEAST = 3
 HELD_OUT = 20  # One example in this many.
 
-Example = tuple[list[str], bool]
+Wording = tuple[list[str], bool]
 
 
-def _examples() -> dict[str, list[Example]]:
-    found: dict[str, list[Example]] = defaultdict(list)
+def _examples() -> dict[str, list[Wording]]:
+    found: dict[str, list[Wording]] = defaultdict(list)
     auxiliaries = []
     for line in corpus_lines():
         for match in PRONOUN.finditer(line):
@@ -50,7 +50,7 @@ def _examples() -> dict[str, list[Example]]:
     return found
 
 
-def _fit(choice: str, examples: list[Example]) -> dict[str, float]:
+def _fit(choice: str, examples: list[Wording]) -> dict[str, float]:
     """The weights of a sparse model. How it does on the examples held out is printed."""
     numbers = frequent((clue for clues, _ in examples for clue in clues), LEAST)
     columns = np.array([[numbers.get(clue, 0) for clue in clues] for clues, _ in examples], dtype=np.int32)

@@ -38,7 +38,7 @@ def test_the_summary_leads_with_how_sure_and_names_the_rival(pronoun, summary):
 
 
 def test_precedents_are_said_to_decide_only_where_they_voted():
-    counted = describe(she(0.8, trace={"source": "precedents", "near_copies": 0}))
+    counted = describe(she(0.8, trace={"source": "ranker", "near_copies": 0}))
     assert "precedent" not in counted.why[0] and counted.precedents == "No close precedent."
     assert describe(she(0.8)).precedents == ""
     assert describe(she(0.8, evidence=(QUOTE,))).precedents.endswith("It did not decide it.")

@@ -19,7 +19,7 @@ from resolver.syntax.questions import make_question
 from resolver.training import questions, questions_data
 from resolver.training.loop import Checkpoint, Group, train
 from resolver.training.questions_excerpts import questions_in
-from resolver.training.questions_plan import Source, plan_stage
+from resolver.training.questions_plan import Portion, plan_stage
 from resolver.training.questions_recipe import ReaderRecipe
 from resolver.training.questions_variants import Varier
 
@@ -54,13 +54,13 @@ def test_ungrouped_neighbours_are_found_to_be_twins():
 
 
 def test_a_plan_keeps_twins_together_and_makes_the_passes_asked_for(prompter):
-    plan = plan_stage([Source(GROUPS[:20], 3), Source(GROUPS[20:], 0.5)], prompter, "1")
+    plan = plan_stage([Portion(GROUPS[:20], 3), Portion(GROUPS[20:], 0.5)], prompter, "1")
     days = [Counter(e.prompt.tokens[3] for e in batch if len(e.answers) == 1) for batch in plan]
     assert all(count % 2 == 0 for batch in days for count in batch.values())
     uses = sum(days, Counter())
     counts = [uses[prompter.encode(f" {number}")[0][0]] // 2 for number in range(60)]
     assert counts[:20] == [3] * 20 and sorted(counts[20:]) == [0] * 20 + [1] * 20
-    assert plan == plan_stage([Source(GROUPS[:20], 3), Source(GROUPS[20:], 0.5)], prompter, "1")
+    assert plan == plan_stage([Portion(GROUPS[:20], 3), Portion(GROUPS[20:], 0.5)], prompter, "1")
 
 
 def test_variants_keep_the_right_answer():
@@ -118,7 +118,7 @@ def test_training_learns_and_the_runtime_gives_the_trainers_scores(tiny, publish
     held = [item for (item,) in groups[40:]]
     options = questions.ReaderOptions(tiny, None, rank=4, rate=0.02)
     output = tmp_path / "reader.safetensors"
-    outcome = questions.train_reader([[Source(groups[:40], 20)]], {"own": held}, published, output, options)
+    outcome = questions.train_reader([[Portion(groups[:40], 20)]], {"own": held}, published, output, options)
     assert sum(outcome.before["own"]) < 16 < sum(outcome.after["own"])
 
     files.install("tiny", published)
