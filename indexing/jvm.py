@@ -13,8 +13,8 @@ from indexing.errors import PrecedentError
 from indexing.home import home, require_intact
 from indexing.sealed import Facts, finished
 
-# pyserini 1.6.0's jar. It has Lucene 9.9, which fixes the format of the postings.
-JAR = "resources/jars/anserini-1.7.1-fatjar.jar"
+# pyserini 2.6.0's jar. Its Lucene 10 also reads the postings that release 0.1 wrote with Lucene 9.9.
+JAR = "resources/jars/anserini-2.4.0-fatjar.jar"
 
 _PRIVATE_NAME = "_precedent_pyserini"
 _OPTIONS = (
@@ -28,7 +28,7 @@ _OPTIONS = (
     "-XX:TieredStopAtLevel=1",
     "-XX:-UsePerfData",
     "-XX:+ErrorFileToStderr",  # A crash leaves no file in the user's folder.
-    "-Dsun.misc.unsafe.memory.access=allow",  # Java 24 and later would warn about Lucene 9.
+    "--enable-native-access=ALL-UNNAMED",  # Lucene maps files with it, and Java would warn.
     f"-Djava.util.logging.config.file={os.devnull}",
 )
 
@@ -45,8 +45,13 @@ def pyserini_in_environment() -> Path | None:
     return folder if folder and (folder / JAR).is_file() else None
 
 
-def _pyserini() -> Path:
-    return pyserini_in_environment() or require_intact(pyserini_in_home())
+def pyserini_folder(*, quick: bool = True) -> Path:
+    """The environment's pyserini, or else the home's, or an error that says to run `setup`."""
+    if found := pyserini_in_environment():
+        return found
+    if not (require_intact(pyserini_in_home(), quick=quick) / JAR).is_file():
+        raise PrecedentError(f"{pyserini_in_home()} is out of date: run `precedent setup`")
+    return pyserini_in_home()
 
 
 def class_archive() -> Path:
@@ -56,7 +61,7 @@ def class_archive() -> Path:
 
 def archive_facts() -> Facts:
     """What an archive depends on. Java checks more, and does without an archive that does not fit."""
-    jar = _pyserini() / JAR
+    jar = pyserini_folder() / JAR
     return {"jar": str(jar.resolve()), "modified": jar.stat().st_mtime_ns}
 
 
@@ -74,7 +79,7 @@ def add_option(option: str) -> None:
 
 def start_java() -> Any:
     """Start the JVM in this process, and return pyserini's bridge to it."""
-    pyserini = _pyserini()
+    pyserini = pyserini_folder()
     import jnius_config
 
     # Starting the JVM before pyserini does keeps out its vector module, which prints a warning.
@@ -88,14 +93,14 @@ def start_java() -> Any:
     except Exception as error:  # pyjnius raises plain exceptions of many kinds.
         cause = str(error).strip().partition("\n")[0][:120]
         raise PrecedentError(
-            f"cannot start Java ({cause}); install Java 17 or later, or point JAVA_HOME at it, "
+            f"cannot start Java ({cause}); install Java 21 or later, or point JAVA_HOME at it, "
             "and run `precedent setup`"
         ) from None
     try:
-        jnius.find_javaclass("org.apache.lucene.codecs.lucene99.Lucene99Codec")
+        jnius.find_javaclass("org.apache.lucene.codecs.lucene104.Lucene104Codec")
     except jnius.JavaException:
         raise PrecedentError(
-            f"cannot load Lucene 9.9 from {pyserini / JAR}: it needs Java 17 or later, in a process that "
+            f"cannot load Lucene 10 from {pyserini / JAR}: it needs Java 21 or later, in a process that "
             "has started no other Java; `precedent doctor` checks the file"
         ) from None
     return bridge

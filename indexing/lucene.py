@@ -51,7 +51,9 @@ def lucene(name: str) -> Any:
 
 
 def _cast(name: str, target: Any) -> Any:
-    return _start()[0].cast(java(name), target)
+    from jnius import cast
+
+    return cast(java(name), target)
 
 
 def _bridged(function: Callable[P, T]) -> Callable[P, T]:

@@ -5,9 +5,11 @@ prefix=$root/.env
 conda_lock=$root/locks/conda.txt
 if [ "$(uname -sm)" = "Linux x86_64" ]; then conda_lock=$root/locks/conda-linux-64.txt; fi
 python_lock=$root/locks/python.txt
+torch_lock=$root/locks/torch.txt
+spacy_model=spacy-model-en_core_web_sm=3.8.0
 
 # An environment holds its own path, so moving the checkout outdates it as a changed lock does.
-packages_stamp=$({ echo "$root"; cat "$conda_lock" "$python_lock"; } | cksum)
+packages_stamp=$({ echo "$root $spacy_model"; cat "$conda_lock" "$python_lock" "$torch_lock"; } | cksum)
 project_stamp=$(cksum <"$root/pyproject.toml")
 
 fail() {
@@ -32,9 +34,38 @@ wait_for_other_runs() {
     if command -v flock >/dev/null; then flock 9; else perl -e 'flock(STDIN, 2) or exit 1' <&9; fi
 }
 
+conda_create() {
+    "$conda" create --yes --quiet --override-channels --channel conda-forge --prefix "$@" ||
+        fail "$conda could not make the environment; run this again to retry"
+}
+
+# conda would insist on its own spaCy, which needs an older Python, so the model is unpacked apart and moved.
+add_spacy_model() {
+    conda_create "$prefix/model" --no-deps python "$spacy_model"
+    mv "$prefix"/model/lib/python3.??/site-packages/en_core_web_sm* "$prefix"/lib/python3.??/site-packages/
+    rm -rf "$prefix/model"
+}
+
 pip_install() {
     "$prefix/bin/python" -P -m pip install --no-deps --no-build-isolation --no-user --no-warn-script-location \
         --quiet --quiet "$@"
+}
+
+install_locked() {
+    pip_install --require-hashes --requirement "$1" ||
+        fail "pip could not install the locked packages; run this again to retry"
+}
+
+# Only training and the tests need torch, and on Linux it brings several gigabytes of CUDA.
+add_torch() {
+    stamped torch.stamp "$packages_stamp" || (
+        wait_for_other_runs
+        if ! stamped torch.stamp "$packages_stamp"; then
+            echo "precedent: installing torch, once" >&2
+            install_locked "$torch_lock"
+            echo "$packages_stamp" >"$prefix/torch.stamp"
+        fi
+    ) </dev/null >&2
 }
 
 make_packages() {
@@ -46,11 +77,10 @@ make_packages() {
     : >"$prefix.unfinished"
     rm -f "$prefix/packages.stamp"
     rm -rf "$prefix"
-    "$conda" create --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge \
-        --file "$conda_lock" || fail "$conda could not make the environment; run this again to retry"
+    conda_create "$prefix" --file "$conda_lock"
+    add_spacy_model
     echo "precedent: installing Python packages" >&2
-    pip_install --require-hashes --requirement "$python_lock" ||
-        fail "pip could not install the locked packages; run this again to retry"
+    install_locked "$python_lock"
     echo "$packages_stamp" >"$prefix/packages.stamp"
     rm "$prefix.unfinished"
 }

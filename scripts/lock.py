@@ -5,62 +5,52 @@ Needs micromamba and uv. Packages keep their locked versions unless `--upgrade` 
 
 import argparse
 import json
+import re
 import subprocess
-import tempfile
 from pathlib import Path
-from typing import Any
 
 from resolver.install.packages import PYSERINI
 
 ROOT = Path(__file__).resolve().parent.parent
 LOCKS = ROOT / "locks"
 HEADER = "# Written by scripts/lock.py.\n"
+PYTHON = (ROOT / ".python-version").read_text().strip()
 COMPILE = (
-    "uv pip compile --quiet --universal --python-version 3.11 --fork-strategy fewest "
+    f"uv pip compile --quiet --universal --python-version {PYTHON} --fork-strategy fewest "
     "--generate-hashes --no-header --no-annotate"
-)
-PYPI_NAMES = {"cython-blis": "blis", "msgpack-python": "msgpack"}
+).split()
 
 
 def _output(*command: str | Path, stdin: str = "") -> str:
     return subprocess.run(command, input=stdin, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
-def lock_conda(upgrade: bool) -> list[dict[str, Any]]:
-    """Pin every conda package for Linux on x86-64, and return them."""
+def lock_conda(upgrade: bool) -> None:
+    """Pin every conda package for Linux on x86-64."""
     solve = "create --name lock --dry-run --json --platform linux-64 --override-channels -c conda-forge"
     lock = LOCKS / "conda-linux-64.txt"
     plan = json.loads(
         _output("micromamba", *solve.split(), "--file", LOCKS / "conda.txt" if upgrade else lock)
     )
-    packages = plan["actions"]["LINK"]
-    pins = sorted("{name}={version}={build}\n".format_map(package) for package in packages)
+    pins = sorted("{name}={version}={build}\n".format_map(package) for package in plan["actions"]["LINK"])
     lock.write_text(HEADER + "".join(pins))
-    return packages
 
 
-def lock_python(conda_packages: list[dict[str, Any]], options: list[str]) -> None:
-    """Pin the Python packages at conda's versions where it has them. PyPI's torch would bring CUDA."""
-    pins = [
-        f"{PYPI_NAMES.get(package['name'], package['name'])}=={package['version']}\n"
-        for package in conda_packages
-        if any(need.split()[0] == "python" for need in package["depends"])
-    ]
-    compile_ = COMPILE.split()
-    lock = LOCKS / "python.txt"
-    with tempfile.TemporaryDirectory() as folder:
-        constraints, excludes = Path(folder, "constraints.txt"), Path(folder, "excludes.txt")
-        constraints.write_text("".join(pins))
-        excludes.write_text("torch\n")
-        limits = ["--constraints", str(constraints), "--excludes", str(excludes)]
-        _output(*compile_, ROOT / "pyproject.toml", "--all-extras", *limits, "-o", lock, *options)
-    lock.write_text(
-        HEADER + lock.read_text() + _output(*compile_, "--no-deps", "-", stdin=PYSERINI.requirement)
-    )
+def lock_python(options: list[str]) -> None:
+    """Pin the Python packages. Those that only torch needs go into a file of their own."""
+    project = (*COMPILE, ROOT / "pyproject.toml", "--all-extras")
+    common, training = LOCKS / "python.txt", LOCKS / "torch.txt"
+    _output(*project, "--excludes", "-", "-o", common, *options, stdin="torch")
+    known = [f"--no-emit-package={name}" for name in re.findall(r"(?m)^([\w.-]+)==", common.read_text())]
+    _output(*project, "--constraints", common, *known, "-o", training, *options)
+    pyserini = _output(*COMPILE, "--no-deps", "-", stdin=PYSERINI.requirement)
+    common.write_text(HEADER + common.read_text() + pyserini)
+    training.write_text(HEADER + training.read_text().partition("\n# The following")[0])
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--upgrade", action="store_true", help="take the newest versions, and read conda.txt")
     upgrade = parser.parse_args().upgrade
-    lock_python(lock_conda(upgrade), ["--upgrade"] if upgrade else [])
+    lock_conda(upgrade)
+    lock_python(["--upgrade"] if upgrade else [])

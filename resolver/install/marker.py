@@ -22,7 +22,7 @@ def _stamp() -> str:
 def _read() -> dict[str, str]:
     try:
         return dict(json.loads(_path().read_bytes()))
-    except (OSError, ValueError, TypeError):
+    except OSError, ValueError, TypeError:
         return {}
 
 

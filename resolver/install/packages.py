@@ -18,9 +18,9 @@ from resolver.install.archives import Archive, extract
 from resolver.syntax import pipeline
 
 PYSERINI = Archive(
-    "pyserini 1.6.0",
-    "pyserini==1.6.0",
-    "e34761d700b33613c26bc61113effc6d65598dee6ada28a33214f79350f833f4",
+    "pyserini 2.6.0",
+    "pyserini==2.6.0",
+    "d1801962cbbd5167a487006d1f2d3935feb9b13d9596c08ca25c977a484963d5",
     "--pyserini",
 )
 _RELEASE = f"{pipeline.MODEL}-3.8.0"
@@ -31,18 +31,17 @@ SPACY_MODEL = Archive(
     "1932429db727d4bff3deed6b34cfc05df17794f4a52eeb26cf8928f7c1a0fb85",
     "--spacy-model",
 )
-_PYSERINI_FILES = ("__init__.py", "pyclass.py", "setup.py", jvm.JAR)
+_PYSERINI_FILES = ("__init__.py", "pyclass.py", "_jvm.py", jvm.JAR)
 
 
 def check_pyserini() -> None:
     """Raise an error unless pyserini is in the environment, or whole in the home."""
-    if not jvm.pyserini_in_environment():
-        require_intact(jvm.pyserini_in_home(), quick=False)
+    jvm.pyserini_folder(quick=False)
 
 
 def _find_pyserini(source: Path) -> Path:
     """A wheel has no known hash, since each user builds their own."""
-    found = next(iter(sorted(source.glob("pyserini-1.6.0*"))), None) if source.is_dir() else source
+    found = next(iter(sorted(source.glob("pyserini-2.6.0*"))), None) if source.is_dir() else source
     if found is None:
         raise InputError(f"{source} holds no archive or wheel of {PYSERINI.name}")
     return found if found.suffix == ".whl" else PYSERINI.checked(found)
@@ -71,7 +70,7 @@ def _find_model(source: Path) -> Path:
                 meta = json.loads(config.with_name("meta.json").read_bytes())
                 if f"{meta['lang']}_{meta['name']}" == pipeline.MODEL:
                     return config.parent
-            except (OSError, ValueError, LookupError, TypeError):
+            except OSError, ValueError, LookupError, TypeError:
                 continue
     raise InputError(f"{source} is not a folder that holds spaCy's model {pipeline.MODEL}")
 

@@ -53,14 +53,14 @@ def test_no_code_of_an_archive_runs_until_its_hash_has_matched(tmp_path, monkeyp
 
 
 def test_a_failed_download_names_the_option_for_a_local_copy():
-    with pytest.raises(PrecedentError, match=r"pyserini==1\.6\.0.*`setup --pyserini` a local copy"):
+    with pytest.raises(PrecedentError, match=r"pyserini==2\.6\.0.*`setup --pyserini` a local copy"):
         packages.install_pyserini(None)
 
 
 def test_pyserini_in_the_home_searches_and_leaves_a_users_own_alone(tmp_path, scratch_home):
     installed = jvm.pyserini_in_environment() or scratch_home / "pyserini"
-    with zipfile.ZipFile(tmp_path / "pyserini-1.6.0-py3-none-any.whl", "w") as wheel:
-        for name in ("__init__.py", "pyclass.py", "setup.py", jvm.JAR):
+    with zipfile.ZipFile(tmp_path / "pyserini-2.6.0-py3-none-any.whl", "w") as wheel:
+        for name in ("__init__.py", "pyclass.py", "_jvm.py", jvm.JAR):
             wheel.write(installed / name, f"pyserini/{name}")
     packages.install_pyserini(tmp_path)
     (tmp_path / "pyserini").mkdir()

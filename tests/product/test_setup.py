@@ -135,7 +135,7 @@ def test_a_home_that_cannot_be_written_is_named(precedent, empty_home):
 def test_doctor_passes_after_setup(precedent):
     findings = {finding["name"]: finding for finding in precedent("doctor", "--format", "json").json_lines()}
     assert all(finding["ok"] for finding in findings.values())
-    assert "Lucene 9" in findings["Java"]["detail"] and "-> Zoe" in findings["trial"]["detail"]
+    assert "Lucene 10" in findings["Java"]["detail"] and "-> Zoe" in findings["trial"]["detail"]
 
 
 def test_doctor_says_what_to_do_about_each_fault(precedent_process, empty_home, scratch_home):
@@ -146,7 +146,7 @@ def test_doctor_says_what_to_do_about_each_fault(precedent_process, empty_home, 
     faults = {line[7:21].strip(): line for line in out.splitlines() if line.startswith("FAULT")}
     assert status == 1
     assert all("precedent setup" in faults[name] for name in ("WordNet", "starter index", "large reader"))
-    assert "install Java 17" in faults["Java"] and "index build" in faults["index in use"]
+    assert "install Java 21" in faults["Java"] and "index build" in faults["index in use"]
 
 
 def test_resolve_before_setup_says_to_run_it(precedent_process, empty_home):
