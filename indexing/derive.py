@@ -15,8 +15,8 @@ from indexing.store import read_sentences
 PART_SIZE = 50_000
 _OUTPUT = "output"
 
-ShardFunction = Callable[[Iterator[tuple[int, str]], Path], object]
-MergeFunction = Callable[[list[Path], Path], object]
+type ShardFunction = Callable[[Iterator[tuple[int, str]], Path], object]
+type MergeFunction = Callable[[list[Path], Path], object]
 
 
 def derive(

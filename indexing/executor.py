@@ -8,12 +8,11 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Future, as_completed
 from contextlib import ExitStack, contextmanager, suppress
 from multiprocessing import resource_tracker
-from typing import Any, Self, TypeVar
+from typing import Any, Self
 
 from indexing.errors import InputError, PrecedentError, needs_extra
 
-T = TypeVar("T")
-Progress = Callable[[str], None]
+type Progress = Callable[[str], None]
 
 _WORKER_ENVIRONMENT = {
     **dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS"), "1"),
@@ -70,7 +69,7 @@ class Executor:
     def __exit__(self, *_: object) -> None:
         self._closing.close()
 
-    def map(self, label: str, function: Callable[..., T], tasks: Sequence[tuple[Any, ...]]) -> list[T]:
+    def map[T](self, label: str, function: Callable[..., T], tasks: Sequence[tuple[Any, ...]]) -> list[T]:
         """`function(*task)` for every task, in the tasks' order. The first error stops the rest."""
         finishing: Iterator[tuple[int, T]]
         if self._pool or (self.workers > 1 and len(tasks) > 1):
@@ -85,7 +84,7 @@ class Executor:
             self.report(f"{label}: {len(results):,} of {len(tasks):,}")
         return [results[place] for place in range(len(tasks))]
 
-    def submit(self, function: Callable[..., T], *arguments: Any) -> Future[T]:
+    def submit[T](self, function: Callable[..., T], *arguments: Any) -> Future[T]:
         """Hand one call to a worker."""
         with self._naming_losses():
             if self._pool is None:
@@ -94,7 +93,7 @@ class Executor:
                 self._count_workers()
             return self._pool.submit(function, *arguments)
 
-    def result(self, future: Future[T]) -> T:
+    def result[T](self, future: Future[T]) -> T:
         """Wait for what a submitted call returns or raises."""
         with self._naming_losses():
             return future.result()

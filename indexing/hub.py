@@ -56,7 +56,7 @@ class HubFile(io.RawIOBase):
         buffer[:size], self._unread = self._unread[:size], self._unread[size:]
         return size
 
-    def _download(self) -> Generator[bytes, None, None]:
+    def _download(self) -> Generator[bytes]:
         failures = 0
         while True:
             try:
@@ -75,7 +75,7 @@ class HubFile(io.RawIOBase):
                 time.sleep(pause)
                 failures += 1
 
-    def _request_rest(self) -> Generator[bytes, None, None]:
+    def _request_rest(self) -> Generator[bytes]:
         headers = {"Accept-Encoding": "identity", "Range": f"bytes={self._received}-"}
         if token := get_token_to_send(None):
             headers["Authorization"] = f"Bearer {token}"

@@ -5,7 +5,7 @@ import os
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from typing import Any
 
 from indexing.errors import PrecedentError
 from indexing.jvm import start_java
@@ -20,9 +20,6 @@ _BUFFER_MB = 16.0
 _LONGEST_WORD = 8_000
 # pyjnius keeps the object of a call on the method, which all threads share, so they must take turns.
 _turn = threading.RLock()
-
-P = ParamSpec("P")
-T = TypeVar("T")
 
 
 @functools.cache
@@ -56,7 +53,7 @@ def _cast(name: str, target: Any) -> Any:
     return cast(java(name), target)
 
 
-def _bridged(function: Callable[P, T]) -> Callable[P, T]:
+def _bridged[**P, T](function: Callable[P, T]) -> Callable[P, T]:
     """Turn Java's exceptions into `OSError`, and let go of the calling thread afterwards."""
 
     @functools.wraps(function)

@@ -19,7 +19,7 @@ class DamagedIndex(InputError):
     """A file of the index is not as it was written."""
 
     @classmethod
-    def at(cls, path: Path, cause: object, cure: str = _REBUILD) -> "DamagedIndex":
+    def at(cls, path: Path, cause: object, cure: str = _REBUILD) -> DamagedIndex:
         return cls(f"the index is damaged: {path}: {cause}; {cure}")
 
 
@@ -57,7 +57,7 @@ class Manifest:
         return dump_checked(self.to_json())
 
     @classmethod
-    def read(cls, folder: Path) -> "Manifest":
+    def read(cls, folder: Path) -> Manifest:
         path = folder / MANIFEST
         try:
             data = path.read_bytes()

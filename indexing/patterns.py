@@ -12,9 +12,9 @@ MAX_WORDS = 64
 MAX_ALTERNATIVES = 900
 
 # The words that may stand in one place, sorted; and such places side by side.
-Slot = tuple[str, ...]
-SlotRun = tuple[Slot, ...]
-PatternLike = str | Sequence[str | Collection[str]]
+type Slot = tuple[str, ...]
+type SlotRun = tuple[Slot, ...]
+type PatternLike = str | Sequence[str | Collection[str]]
 
 
 class PatternTooBroad(InputError):
@@ -28,7 +28,7 @@ class Pattern:
     phrases: tuple[SlotRun, ...]
 
     @classmethod
-    def parse(cls, pattern: PatternLike) -> "Pattern":
+    def parse(cls, pattern: PatternLike) -> Pattern:
         """Read text such as `"* shot * but *"`, or a list of texts and collections of alternative words."""
         phrases: list[list[Slot]] = [[]]
         for item in [pattern] if isinstance(pattern, str) else pattern:

@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from compression import zstd
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
@@ -16,7 +17,6 @@ from indexing.keep import Keep
 from indexing.records import BadRecord, RawRecord, parse_record, read_records, record_size
 from indexing.sealed import Facts, finished, seal, seal_once
 from indexing.sources import ReadOptions, Source
-from indexing.textfiles import zstd
 from indexing.words import word_lines
 
 PIECE_SIZE = 8_000_000
@@ -73,7 +73,7 @@ def read_rows(piece: Path) -> Iterator[bytes]:
             yield from (block + file.readline()).split(b"\n")[:-1]
 
 
-def _numbered(batch: Batch, digest: "hashlib._Hash") -> Iterator[tuple[int, Source, int, RawRecord]]:
+def _numbered(batch: Batch, digest: hashlib._Hash) -> Iterator[tuple[int, Source, int, RawRecord]]:
     """Each record after its piece's number. The lines of a stream are hashed on the way."""
     piece = size = 0
     for source in batch.sources:

@@ -15,7 +15,7 @@ from indexing.sources import ReadOptions, Source
 _BATCH_BYTES = 2_000_000
 _HOW_READ = {"format": "the format", "text_field": "--text-field", "encoding": "--encoding"}
 
-Entry = dict[str, Any]
+type Entry = dict[str, Any]
 
 
 def batched(sources: list[Source]) -> Iterator[list[Source]]:

@@ -23,7 +23,7 @@ _TOKEN = re.compile(
 PARQUET_ROWS = 256
 
 # A paragraph or sentence, a line of JSON, or a row.
-RawRecord = str | dict[str, Any]
+type RawRecord = str | dict[str, Any]
 
 
 class BadRecord(InputError):
@@ -80,7 +80,7 @@ def json_object(line: str) -> dict[str, Any]:
         fields = json.loads(line)
     except json.JSONDecodeError as error:
         raise InputError(f"not one JSON object a line ({error.msg}, column {error.pos + 1})") from None
-    except (RecursionError, ValueError):
+    except RecursionError, ValueError:
         raise InputError("the JSON is nested too deeply or holds too long a number") from None
     if not isinstance(fields, dict):
         raise InputError(f"a record must be a JSON object, one a line, not a {type(fields).__name__}")

@@ -20,7 +20,7 @@ SEAL = "seal.json"
 # A quick check compares the checksums of a folder up to this size, and only the sizes of a larger one.
 _QUICK_BYTES = 32_000_000
 
-Facts = dict[str, Any]
+type Facts = dict[str, Any]
 
 
 def name_for(*inputs: object) -> str:
@@ -120,7 +120,7 @@ def damaged_files(folder: Path, *, quick: bool = False) -> list[Path]:
     try:
         data = (folder / SEAL).read_bytes()
         content = load_checked(data)
-    except (FileNotFoundError, ValueError):
+    except FileNotFoundError, ValueError:
         return [folder / SEAL]
     if dump_checked(content) != data:
         return [folder / SEAL]

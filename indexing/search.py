@@ -12,7 +12,7 @@ MAX_POSTINGS = 100_000_000
 MAX_CANDIDATES = 250_000
 FREQUENT = 50_000
 
-Fetch = Callable[[Iterable[int]], list[Sentence]]
+type Fetch = Callable[[Iterable[int]], list[Sentence]]
 
 
 class Hit(NamedTuple):

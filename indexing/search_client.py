@@ -41,7 +41,7 @@ class _Client:
         with self._turn:
             self._start()
 
-    def ask(self, *request: object, postings: "RemotePostings | None" = None) -> Any:
+    def ask(self, *request: object, postings: RemotePostings | None = None) -> Any:
         """The server's answer. It first opens `postings`, if it has not."""
         with self._turn:
             self._close_unwanted()
@@ -69,7 +69,7 @@ class _Client:
             self._server.poll()  # It is not this process's child, so `Popen` now takes it to have ended.
         self.stop()
 
-    def _start(self) -> "subprocess.Popen[bytes]":
+    def _start(self) -> subprocess.Popen[bytes]:
         if self._server is None:
             self._server = subprocess.Popen(
                 server_command("serve"),
@@ -91,7 +91,7 @@ class _Client:
         server = self._start()
         try:
             reply = json.loads(_send(server, json.dumps(request).encode() + b"\n"))
-        except (BrokenPipeError, EOFError):
+        except BrokenPipeError, EOFError:
             self.stop()
             raise PrecedentError(
                 "the Java process that searches has ended, perhaps for lack of memory; "
@@ -107,7 +107,7 @@ class _Client:
         raise (OSError if reply["unreadable"] else PrecedentError)(reply["error"])
 
 
-def _send(server: "subprocess.Popen[bytes]", line: bytes) -> bytearray:
+def _send(server: subprocess.Popen[bytes], line: bytes) -> bytearray:
     """Write one line, and read one back."""
     assert server.stdin and server.stdout
     while line:

@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Iterable, Iterator
+from compression import zstd
 from itertools import groupby, islice
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
@@ -9,7 +10,6 @@ from typing import BinaryIO, NamedTuple
 import xxhash
 
 from indexing.manifest import DamagedIndex
-from indexing.textfiles import zstd
 
 BLOCK = 128
 _OPTIONS: dict[int, int] = {

@@ -6,16 +6,12 @@ import re
 import sys
 import zlib
 from collections.abc import Generator
+from compression import zstd
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
 from indexing.errors import InputError
-
-if sys.version_info >= (3, 14):
-    from compression import zstd
-else:
-    from backports import zstd
 
 STANDARD_INPUT = "-"
 MAX_LINE = 16_000_000
@@ -43,7 +39,7 @@ def read_lines(
     limit: int = MAX_LINE,
     strict: bool = True,
     keep_mark: bool = False,
-) -> Generator[str, None, None]:
+) -> Generator[str]:
     """Stream the lines of a file, or of standard input for `"-"`, with their line ends as saved.
 
     `.gz` and `.zst` files are decompressed and a byte-order mark is dropped, but for `keep_mark`.

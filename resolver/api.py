@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from resolver.syntax.mentions import Mention
     from resolver.syntax.parse import Parse
 
-Chunks = Sequence[Sequence[int]]
+type Chunks = Sequence[Sequence[int]]
 # The parser, the lexicon and their caches are shared by every resolver of a process.
 _LOCK = threading.RLock()
 
@@ -96,7 +96,7 @@ class Resolver:
             "replace_speakers": self._rewriting.speakers,
         }
 
-    def __reduce__(self) -> tuple["partial[Resolver]", tuple[()]]:
+    def __reduce__(self) -> tuple[partial[Resolver], tuple[()]]:
         """Another process gets the settings, and loads its own models."""
         return partial(type(self), **self.settings), ()
 
@@ -104,7 +104,7 @@ class Resolver:
         return f"Resolver(method={self.method!r}, index={str(self.index_path)!r})"
 
     @cached_property
-    def _method(self) -> "Method":
+    def _method(self) -> Method:
         from resolver.methods.base import Settings
 
         module, _, name = METHODS[self.method].partition(".")
@@ -134,14 +134,14 @@ class Resolver:
     def _quotes(self) -> bool:
         return self.evidence and self._method.uses_index
 
-    def _prepare_quotes(self, parse: "Parse") -> None:
+    def _prepare_quotes(self, parse: Parse) -> None:
         if self._quotes:
             from resolver.output.quotes import prepare_quotes
 
             prepare_quotes(parse, self._method.corpus)
 
     def _resolve(
-        self, parse: "Parse", mentions: "list[Mention] | None" = None, chunks: Sequence[tuple[int, int]] = ()
+        self, parse: Parse, mentions: list[Mention] | None = None, chunks: Sequence[tuple[int, int]] = ()
     ) -> Resolution:
         from resolver.output.answers import resolution_of
 
@@ -163,7 +163,7 @@ class Resolver:
         return self._resolve_text(text, speakers, chunks, partial(_parse, text))
 
     def _resolve_text(
-        self, text: str, speakers: Speakers, chunks: Chunks, parse: "Callable[[Speakers], Parse]"
+        self, text: str, speakers: Speakers, chunks: Chunks, parse: Callable[[Speakers], Parse]
     ) -> Resolution:
         turns, places = checked_speakers(check_text(text), speakers), checked_chunks(text, chunks)
         with _LOCK:
@@ -223,7 +223,7 @@ class Resolver:
                 pronoun = self._answer(case_of(question, tuple(texts)))
             yield pronoun
 
-    def _answer(self, case: "Case") -> Pronoun:
+    def _answer(self, case: Case) -> Pronoun:
         from resolver.output.answers import answer_to_question
 
         self._prepare_quotes(case.parse)
@@ -242,7 +242,7 @@ class Resolver:
             case = case_of(question)
             return resolution_of_question(case, self._answer(case), self._rewriting)
 
-    def resolve_doc(self, doc: "Doc", speakers: Speakers = (), chunks: Chunks = ()) -> Resolution:
+    def resolve_doc(self, doc: Doc, speakers: Speakers = (), chunks: Chunks = ()) -> Resolution:
         """Resolve a spaCy document from its own analysis, unless that took markup for words."""
         from resolver.syntax.parser import parse_doc
 
@@ -282,7 +282,7 @@ class Resolver:
         with _LOCK:
             return str(query_of(_parse(text)))
 
-    def centers(self, text: str) -> "list[Utterance]":
+    def centers(self, text: str) -> list[Utterance]:
         """Each sentence's centers and transition, with the pronouns resolved by this resolver's method."""
         from resolver.discourse.centers import utterances
         from resolver.output.phrases import Phraser
@@ -292,12 +292,12 @@ class Resolver:
             return list(utterances(discourse, Phraser(discourse).name))
 
 
-def is_analysed(doc: "Doc") -> bool:
+def is_analysed(doc: Doc) -> bool:
     """Whether a spaCy document has what `Resolver.resolve_doc` reads."""
     return all(map(doc.has_annotation, ("TAG", "DEP", "LEMMA")))
 
 
-def _parse(text: str, speakers: Speakers = ()) -> "Parse":
+def _parse(text: str, speakers: Speakers = ()) -> Parse:
     from resolver.syntax.parser import parse_text
 
     return parse_text(check_text(text), speakers)

@@ -55,7 +55,7 @@ def build_index(
     workers: int | None = None,
     scheduler: str | None = None,
     progress: Callable[[str], None] | None = None,
-) -> "Built":
+) -> Built:
     """Index files, folders or a named C4 slice, adding to what `index` holds unless `replace` is set.
 
     `keep` is "precedents" or "all". Left out, it is the existing index's setting, or else "precedents".

@@ -28,7 +28,7 @@ class Record:
     fields: Mapping[str, Any] = field(default_factory=dict)
     speakers: tuple[tuple[int, int, str], ...] = ()
     chunks: tuple[tuple[int, int], ...] = ()
-    document: "Document | None" = None  # The tokens and columns of a text that was read from CoNLL.
+    document: Document | None = None  # The tokens and columns of a text that was read from CoNLL.
     row: Any = None  # A table's row as it was saved: a list of cells, or an Arrow batch of one row.
 
     @property

@@ -11,7 +11,7 @@ from resolver.edits import Chunk, Edit, Edited
 ANSWER_FIELDS = ("pronouns", "clusters", "names", "singletons", "edits", "resolved")
 CHECKSUM_FIELD = "precedent_checksum"
 
-Speakers = Sequence[tuple[int, int, str]]
+type Speakers = Sequence[tuple[int, int, str]]
 """Who says what: the offsets of each turn, and its speaker's name."""
 
 
@@ -28,7 +28,7 @@ class Span(NamedTuple):
     text: str
 
     @classmethod
-    def of(cls, text: str, start: int, end: int) -> "Span":
+    def of(cls, text: str, start: int, end: int) -> Span:
         """The span of `text` between two offsets."""
         return cls(start, end, text[start:end])
 

@@ -18,7 +18,7 @@ def recorded_checksums() -> dict[str, str]:
     """The checksum of each shipped file of weights, by its name."""
     try:
         recorded: dict[str, str] = json.loads(CHECKSUMS.read_bytes())
-    except (OSError, ValueError):
+    except OSError, ValueError:
         raise PrecedentError(f"{CHECKSUMS} is missing or damaged: {_CURE}") from None
     return recorded
 

@@ -38,7 +38,7 @@ def lock_conda(upgrade: bool) -> None:
 
 def lock_python(options: list[str]) -> None:
     """Pin the Python packages. Those that only torch needs go into a file of their own."""
-    project = (*COMPILE, ROOT / "pyproject.toml", "--all-extras")
+    project = [*COMPILE, str(ROOT / "pyproject.toml"), "--all-extras"]
     common, training = LOCKS / "python.txt", LOCKS / "torch.txt"
     _output(*project, "--excludes", "-", "-o", common, *options, stdin="torch")
     known = [f"--no-emit-package={name}" for name in re.findall(r"(?m)^([\w.-]+)==", common.read_text())]

@@ -28,7 +28,7 @@ class Needs(NamedTuple):
     rate: float
 
 
-def needs_of(resolver: "Resolver") -> Needs:
+def needs_of(resolver: Resolver) -> Needs:
     """The methods with a language model are the large and slow ones. Quoting precedents adds Java."""
     memory, rate = (1.2e9, 7_000) if resolver.method in ("hybrid", "reader") else (0.45e9, 28_000)
     return Needs(memory + 0.25e9 * (resolver.evidence or resolver.method == "paper"), rate)
@@ -46,7 +46,7 @@ def free_memory() -> int:
     return free
 
 
-def affordable_workers(resolver: "Resolver") -> int:
+def affordable_workers(resolver: Resolver) -> int:
     """What the cores and the memory allow.
 
     A thread or a child process gets one: its program has divided the work already.

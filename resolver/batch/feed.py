@@ -4,15 +4,13 @@ import queue
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
-
-T = TypeVar("T")
+from typing import Any
 
 _READ_AHEAD = 64
 
 
 @dataclass
-class Feed(Generic[T]):
+class Feed[T]:
     """Items that may be read ahead.
 
     `count` may be filled in while they are being read. `ready` says whether the next one can be had
@@ -27,7 +25,7 @@ class Feed(Generic[T]):
         return iter(self.items)
 
 
-class Arrivals(Generic[T]):
+class Arrivals[T]:
     """Items from a pipe, read by a thread, since their sender may be waiting for the earlier answers."""
 
     def __init__(self, items: Iterable[T]) -> None:

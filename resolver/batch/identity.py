@@ -29,7 +29,7 @@ def _versions(*names: str) -> dict[str, str]:
     return found
 
 
-def models_of(resolver: "Resolver") -> dict[str, Any]:
+def models_of(resolver: Resolver) -> dict[str, Any]:
     """The content of the program, its weights and its index, each under the name that a message gives it."""
     files = [file for file in walk(_PACKAGE) if "__pycache__" not in file.parts]
     code = [file for file in files if file.suffix in _SOURCES]
@@ -42,7 +42,7 @@ def models_of(resolver: "Resolver") -> dict[str, Any]:
     }
 
 
-def identity_of(resolver: "Resolver") -> dict[str, Any]:
+def identity_of(resolver: Resolver) -> dict[str, Any]:
     """`models_of`, with the options and the libraries. Where a model or an index lies does not matter."""
     options = {
         f"--{name.replace('_', '-')}": value

@@ -9,7 +9,7 @@ from collections.abc import Callable, Generator, Iterable, Iterator, Sized
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import chain
 from operator import length_hint
-from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from indexing.errors import PrecedentError
 from indexing.executor import Executor, Progress, check_workers
@@ -21,8 +21,6 @@ from resolver.syntax.pipeline import keep_torch_from_spacy
 if TYPE_CHECKING:
     from resolver.api import Resolver
 
-T = TypeVar("T")
-Result = TypeVar("Result")
 
 _PARCEL_SECONDS = 0.25
 _PARCEL_ITEMS, _PARCEL_IDLE_ITEMS = 256, 16  # Items that are no work may still take much memory.
@@ -32,7 +30,7 @@ _POLL_SECONDS = 0.05
 _FIXED_COST = 50  # What any item costs, in characters.
 
 # In a worker: the job that it last served, and that job's resolver, which keeps its models.
-_served: "tuple[str, Resolver] | None" = None
+_served: tuple[str, Resolver] | None = None
 
 
 def text_size(item: object) -> int:
@@ -41,16 +39,16 @@ def text_size(item: object) -> int:
     return _FIXED_COST + (len(text) if isinstance(text, str) else 0)
 
 
-def map_in_order(
-    resolver: "Resolver",
-    function: "Callable[[Resolver, T], Result]",
+def map_in_order[T, Result](
+    resolver: Resolver,
+    function: Callable[[Resolver, T], Result],
     items: Iterable[T],
     *,
     workers: int | None = None,
     scheduler: str | None = None,
     size: Callable[[T], int] = text_size,
     progress: Progress | None = None,
-) -> Generator[Result, None, None]:
+) -> Generator[Result]:
     """`function(resolver, item)` for each item, in order. An error is raised at its item's turn.
 
     With neither `workers` nor a Dask `scheduler`, a collection or a `Feed` that is large enough gets what
@@ -79,12 +77,12 @@ class _Order(NamedTuple):
     """What goes with each parcel. `models` is what a worker on another machine must have too."""
 
     job: str
-    resolver: "Resolver"
+    resolver: Resolver
     function: Callable[..., Any]
     models: dict[str, Any] | None
 
 
-def _resolver_for(order: _Order) -> "Resolver":
+def _resolver_for(order: _Order) -> Resolver:
     global _served
     if (served := _served) and served[0] == order.job:
         return served[1]
@@ -106,13 +104,13 @@ def _work(order: _Order, items: list[Any]) -> _Done:
     return _Done(results, None, time.perf_counter() - start)
 
 
-class _Job(Generic[T, Result]):
+class _Job[T, Result]:
     """One pass over the items: in this process until workers are worth starting, and then on them."""
 
     def __init__(
         self,
-        resolver: "Resolver",
-        function: "Callable[[Resolver, T], Result]",
+        resolver: Resolver,
+        function: Callable[[Resolver, T], Result],
         feed: Feed[T],
         size: Callable[[T], int],
     ) -> None:
@@ -121,9 +119,7 @@ class _Job(Generic[T, Result]):
         self._ended = False
         self._unreadable: Exception | None = None
 
-    def run(
-        self, workers: int | None, scheduler: str | None, progress: Progress | None
-    ) -> Generator[Result, None, None]:
+    def run(self, workers: int | None, scheduler: str | None, progress: Progress | None) -> Generator[Result]:
         items = iter(self._feed)
         worked, seconds = 0, 0.0
         for passed, item in enumerate(items):

@@ -28,7 +28,7 @@ _REPORTED = (
 )
 
 
-def _read_benchmarks(arguments: argparse.Namespace) -> list["Benchmark"]:
+def _read_benchmarks(arguments: argparse.Namespace) -> list[Benchmark]:
     """All the files, so that a bad one is refused before any model loads."""
     from resolver.evaluation.benchmarks import read_benchmark
 
@@ -57,7 +57,7 @@ def _settings(resolver: Resolver, arguments: argparse.Namespace) -> dict[str, An
 
 
 def _write_report(
-    format_: str, reports: Sequence[dict[str, Any]], contenders: "Contenders", out: TextIO
+    format_: str, reports: Sequence[dict[str, Any]], contenders: Contenders, out: TextIO
 ) -> None:
     from resolver.evaluation.comparison import compare, differences
     from resolver.evaluation.comparison_tables import comparison_text

@@ -12,7 +12,7 @@ _CONTEXT = 60
 _BOLD, _DIM, _RED, _GREEN = "1", "2", "31", "32"
 _STANCES = {"for": ("for", _GREEN), "against": ("against", _RED), "neutral": ("", "")}
 
-Styled = tuple[str, str]  # A line, and its terminal style.
+type Styled = tuple[str, str]  # A line, and its terminal style.
 
 
 def _context(text: str, pronoun: Pronoun) -> str:

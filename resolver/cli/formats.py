@@ -33,7 +33,7 @@ class Subject(NamedTuple):
     """What some formats need to know of a record besides its resolution."""
 
     title: str | None = None
-    document: "Document | None" = None
+    document: Document | None = None
 
 
 class _Terminal(io.StringIO):

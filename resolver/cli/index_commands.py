@@ -149,7 +149,7 @@ def _search(arguments: argparse.Namespace) -> None:
         warn(f"no match among {_count(len(index), 'sentence')}{hint if filtered else ''}")
 
 
-def _open(arguments: argparse.Namespace) -> "Index":
+def _open(arguments: argparse.Namespace) -> Index:
     from indexing import Index
 
     index = Index.open(arguments.index or default_index())
@@ -162,7 +162,7 @@ def _count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def _describe(path: Path, manifest: "Manifest") -> None:
+def _describe(path: Path, manifest: Manifest) -> None:
     counts = manifest.counts
     filtered = [f"{counts[reason]:,} {why}" for reason, why in _LEFT_OUT.items() if counts[reason]]
     mined = manifest.derived.get("examples", {}).get("sentences", 0)

@@ -5,7 +5,7 @@ import textwrap
 from collections.abc import Callable, Sequence
 from inspect import signature
 from pathlib import Path
-from typing import Any, NoReturn, TypeAlias
+from typing import Any, NoReturn
 
 from indexing.errors import InputError
 from resolver.api import Resolver
@@ -14,7 +14,7 @@ from resolver.methods import DECODINGS, METHODS
 from resolver.output.options import UNITS
 from resolver.reader.sizes import SIZES
 
-Commands: TypeAlias = "argparse._SubParsersAction[Any]"
+type Commands = "argparse._SubParsersAction[Any]"
 
 
 class Parser(argparse.ArgumentParser):

@@ -17,7 +17,7 @@ from resolver.cli.tables.reading import open_table
 from resolver.records import Record, located, scan_records
 from resolver.syntax.questions import MAX_CHARACTERS, check_text
 
-Scanned = Input | Record | InputError
+type Scanned = Input | Record | InputError
 """An input that begins here, one of its records, or what is wrong with a record or the rest of the file."""
 
 _COUNTING_SECONDS = 1

@@ -9,7 +9,7 @@ from resolver.cli.inputs import Input
 from resolver.cli.output import Notices, harmless
 from resolver.records import Record
 
-Answers = Iterable[tuple[Record, Any]]
+type Answers = Iterable[tuple[Record, Any]]
 """Each record, with what its format rendered of its resolution."""
 
 

@@ -42,7 +42,7 @@ class Discourse:
 
     parse: Parse
     mentions: list[Mention]
-    voices: "Voices"
+    voices: Voices
     groups: list[list[int]]
     links: dict[int, Link]
     extents: list[tuple[int, int]]

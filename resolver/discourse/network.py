@@ -7,8 +7,8 @@ from collections.abc import Callable, Mapping
 from typing import Any
 
 Array = Any
-Weights = Mapping[str, Array]
-Dropout = Callable[[Array], Array]
+type Weights = Mapping[str, Array]
+type Dropout = Callable[[Array], Array]
 
 # What a mention is if it has no antecedent. A split "they" has members instead.
 KINDS = ("none", "expletive", "clause", "split")

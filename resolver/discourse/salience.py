@@ -11,7 +11,7 @@ from resolver.syntax.cases import Case
 from resolver.syntax.mentions import Mention, mentions_in
 from resolver.syntax.parse import Parse
 
-Linker = Callable[[Parse, list[Mention] | None], LinkScores]
+type Linker = Callable[[Parse, list[Mention] | None], LinkScores]
 
 
 def scores_of_case(case: Case, linker: Linker) -> tuple[LinkScores, int, list[int | None]]:

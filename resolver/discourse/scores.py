@@ -9,7 +9,7 @@ from resolver.discourse.mention_features import Sheet
 from resolver.discourse.network import KINDS
 from resolver.discourse.verdicts import Verdict
 
-Chances = list[tuple[int, float]]
+type Chances = list[tuple[int, float]]
 """Some mentions' numbers, each with a probability."""
 """Possible antecedents, nearest first, each with its probability."""
 

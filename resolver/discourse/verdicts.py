@@ -23,7 +23,7 @@ class Verdict:
     trace: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
-    def most_probable(cls, probabilities: np.ndarray, order: list[Any], decided_by: str) -> "Verdict":
+    def most_probable(cls, probabilities: np.ndarray, order: list[Any], decided_by: str) -> Verdict:
         """The verdict of a distribution over the candidates and, if it is one longer, "none of these".
 
         A tie goes to the least of `order`, so that the candidates' own order never matters.
@@ -35,7 +35,7 @@ class Verdict:
             return cls(scores, None, decided_by, shares[-1], "none")
         return cls(scores, choice, decided_by, scores[choice])
 
-    def because(self, reason: str) -> "Verdict":
+    def because(self, reason: str) -> Verdict:
         """Add a reason."""
         self.reasons.append(reason)
         return self

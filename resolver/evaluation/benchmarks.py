@@ -52,7 +52,7 @@ class Benchmark:
         """Whether they are "given" or "found": by default, given for questions and found for documents."""
         return asked or ("given" if self.items else "found")
 
-    def first(self, count: int | None) -> "Benchmark":
+    def first(self, count: int | None) -> Benchmark:
         """Only the first items or documents, or all of them for None."""
         return replace(self, items=self.items[:count], documents=self.documents[:count])
 

@@ -8,7 +8,7 @@ from resolver.evaluation.rows import JudgedPronoun
 from resolver.evaluation.runs import Run, pooled_outcomes, pooled_scores
 from resolver.evaluation.statistics import Json
 
-Contenders = Mapping[str, Sequence[Run]]
+type Contenders = Mapping[str, Sequence[Run]]
 """Each resolver's runs by its label. The first is the baseline."""
 
 _PAPER_SETS = {"D1": "aligned", "D2": "twins"}

@@ -10,7 +10,7 @@ from resolver.evaluation.documents import Document, Tokens, as_one_file, distinc
 from resolver.evaluation.files import at_line, numbered_lines, read_text, with_line_feeds
 from resolver.evaluation.spacing import ordinary_gaps
 
-NumberedLines = list[tuple[int, str]]
+type NumberedLines = list[tuple[int, str]]
 
 _BEGIN = re.compile(r"#\s*begin document\s*(.*)")
 NEWDOC = re.compile(r"#\s*newdoc\b\s*(?:id\s*=)?(.*)")

@@ -11,7 +11,7 @@ from indexing.errors import InputError
 from resolver.evaluation.documents import Clusters, Document, Tokens, without_singletons
 from resolver.evaluation.statistics import Json, f_score, set_score, share
 
-ChainSets = list[set[Tokens]]
+type ChainSets = list[set[Tokens]]
 
 # Each metric, and the denominator that turns its recall or precision back into a count that can be pooled.
 _METRICS = {

@@ -9,10 +9,10 @@ from itertools import groupby, pairwise
 
 from resolver.results import Resolution, Span
 
-Tokens = tuple[int, int]
+type Tokens = tuple[int, int]
 """The first token and the one after the last, counted through the document."""
-Clusters = tuple[tuple[Tokens, ...], ...]
-Speaker = tuple[int, int, str]
+type Clusters = tuple[tuple[Tokens, ...], ...]
+type Speaker = tuple[int, int, str]
 """Offsets in the text, and the name of who says that stretch."""
 
 _STRAY_SINGLETONS = 0.05
@@ -63,7 +63,7 @@ class Document:
         return self.indent + "".join(word + gap for word, gap in zip(self.words, self.gaps, strict=True))
 
     @cached_property
-    def offsets(self) -> "WordOffsets":
+    def offsets(self) -> WordOffsets:
         """Where the words stand in `text`."""
         return WordOffsets(self.words, self.text)
 

@@ -20,7 +20,7 @@ class Outcome:
     chosen: frozenset[int] | None
 
     @classmethod
-    def of_answer(cls, item: Item, answer: Pronoun) -> "Outcome":
+    def of_answer(cls, item: Item, answer: Pronoun) -> Outcome:
         """Judge the answer to the item's question."""
         candidates = item.question.candidates
         chosen = frozenset(candidates.index(span) for span in answer.antecedents)
@@ -28,7 +28,7 @@ class Outcome:
         return cls(item, answer, chosen if decided else None)
 
     @classmethod
-    def of_resolution(cls, item: Item, resolution: Resolution) -> "Outcome":
+    def of_resolution(cls, item: Item, resolution: Resolution) -> Outcome:
         """Judge a resolution of the whole text. A candidate is chosen if the found mention that fits it best
         is in the pronoun's chain."""
         question = item.question

@@ -13,7 +13,7 @@ from resolver.syntax.questions import is_inside_word
 from resolver.text.layout import read_layout
 from resolver.text.mapped import Mapped
 
-Characters = tuple[int, int]
+type Characters = tuple[int, int]
 """Offsets in code points, end exclusive."""
 
 KINDS = ("entity", "clause", "expletive", "none", "abstained")

@@ -28,9 +28,7 @@ class Run:
     scores: tuple[DocumentScore, ...]
 
     @classmethod
-    def of(
-        cls, benchmark: Benchmark, mentions: str | None, judged: Sequence[Outcome | DocumentScore]
-    ) -> "Run":
+    def of(cls, benchmark: Benchmark, mentions: str | None, judged: Sequence[Outcome | DocumentScore]) -> Run:
         """The run that a file's judged tasks make."""
         return cls(
             benchmark,
@@ -48,7 +46,7 @@ class Run:
 
 
 def run_benchmarks(
-    resolver: "Resolver",
+    resolver: Resolver,
     benchmarks: Sequence[Benchmark],
     *,
     mentions: str | None = None,
@@ -94,7 +92,7 @@ def summaries(runs: Sequence[Run]) -> Json:
     }
 
 
-def report(resolver: "Resolver", runs: Sequence[Run], settings: Json) -> Json:
+def report(resolver: Resolver, runs: Sequence[Run], settings: Json) -> Json:
     """The whole evaluation: what was run, the pooled `questions` and `documents`, and the same by file."""
     files = [
         {"name": run.benchmark.name, "format": run.benchmark.format, "mentions": run.mentions}

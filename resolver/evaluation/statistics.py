@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 from scipy.stats import binomtest
 
-Json = dict[str, Any]
-Answered = tuple[float, bool]
+type Json = dict[str, Any]
+type Answered = tuple[float, bool]
 """An answer's confidence, and whether it was right."""
 
 BINS = 10

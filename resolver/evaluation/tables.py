@@ -38,7 +38,7 @@ class Table(NamedTuple):
         """In aligned columns."""
         rows = [self.header, *self.rows]
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        lines = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+        lines = ["  ".join(map(str.ljust, row, widths, strict=False)).rstrip() for row in rows]
         return "\n".join([*lines, self.note]).rstrip()
 
     def markdown(self) -> str:

@@ -29,7 +29,7 @@ class QuestionTask:
         """What the resolver reads."""
         return self.item.question.text
 
-    def resolve(self, resolver: "Resolver") -> Pronoun | Resolution:
+    def resolve(self, resolver: Resolver) -> Pronoun | Resolution:
         """The resolver's result."""
         if not self.given:
             return resolver.resolve(self.text)
@@ -53,7 +53,7 @@ class DocumentTask:
         """What the resolver reads."""
         return self.document.text
 
-    def resolve(self, resolver: "Resolver") -> Resolution:
+    def resolve(self, resolver: Resolver) -> Resolution:
         """The resolver's result."""
         document = self.document
         if not self.given:
@@ -74,7 +74,7 @@ class DocumentTask:
         return score_document(self.document, result, self.singletons)
 
 
-EvaluationTask = QuestionTask | DocumentTask
+type EvaluationTask = QuestionTask | DocumentTask
 
 
 def tasks_of(
@@ -95,6 +95,6 @@ def tasks_of(
     ]
 
 
-def perform(resolver: "Resolver", task: EvaluationTask) -> Outcome | DocumentScore:
+def perform(resolver: Resolver, task: EvaluationTask) -> Outcome | DocumentScore:
     """Resolve and judge, which is a worker's whole job."""
     return task.judge(task.resolve(resolver))

@@ -25,7 +25,7 @@ from resolver.syntax.parse import Parse
 from resolver.syntax.roles import roles
 
 # Finds the mentions, among some earlier ones, that a snippet's pronoun refers to.
-Settle = Callable[[Parse, Mention, list[Mention]], list[Mention]]
+type Settle = Callable[[Parse, Mention, list[Mention]], list[Mention]]
 _SENSE = attrgetter("pos", "particle", "support", "negated")
 
 

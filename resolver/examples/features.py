@@ -15,7 +15,7 @@ from resolver.syntax.cases import Case
 from resolver.syntax.lexicon import look_up
 from resolver.syntax.mentions import Mention
 
-Features = dict[str, float]
+type Features = dict[str, float]
 # The log-odds that a count must add to be worth telling.
 WEIGHTY = 0.25
 _DIMENSIONS = [str(number) for number in range(256)]

@@ -52,7 +52,7 @@ class _Predicate(NamedTuple):
     sequel: tuple[frozenset[str], ...]
 
     @classmethod
-    def of(cls, clause: Clause, places: Sequence[str] = ()) -> "_Predicate":
+    def of(cls, clause: Clause, places: Sequence[str] = ()) -> _Predicate:
         lemmas = (clause.lemma, *close_synonyms(clause.lemma, clause.pos))
         forms = (form for lemma in lemmas for form in inflections(lemma, clause.pos))
         words = frozenset(words[0] for words in map(split_words, forms) if len(words) == 1)
@@ -84,7 +84,7 @@ class _Shape(NamedTuple):
     fronted: bool
 
     @classmethod
-    def of(cls, first: _Predicate, second: _Predicate, wording: Wording) -> "_Shape":
+    def of(cls, first: _Predicate, second: _Predicate, wording: Wording) -> _Shape:
         words = (w for w, relation in CONNECTIVES.items() if relation in wording.relations and " " not in w)
         earlier, later = (second, first) if wording.swapped else (first, second)
         return cls(earlier, frozenset(words), later, wording.fronted)

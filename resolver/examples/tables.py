@@ -10,7 +10,7 @@ ROWS_IN_MEMORY = 4_000_000
 EXAMPLES_PER_KEY = 4
 
 # A table is an array of two rows: the sorted keys, and their values.
-Reduce = Callable[[np.ndarray, np.ndarray], np.ndarray]
+type Reduce = Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 
 def hashed(keys: Iterable[str]) -> np.ndarray:
@@ -61,7 +61,7 @@ class CountTable:
         self.keys, self.values, self._shift = keys, values, np.uint64(shift)
 
     @classmethod
-    def open(cls, path: Path) -> "CountTable":
+    def open(cls, path: Path) -> CountTable:
         """A table that `merge_tables` wrote."""
         files = [path.with_suffix(suffix) for suffix in (".keys", ".values")]
         if not files[0].stat().st_size:

@@ -12,7 +12,7 @@ from resolver.methods.base import text_order
 from resolver.syntax.cases import Case
 from resolver.weights import softmax
 
-Adviser = Callable[[Case], np.ndarray]
+type Adviser = Callable[[Case], np.ndarray]
 """Gives a score for each candidate and, last, one for "none of these"."""
 
 GRAMMAR = "agreement and binding"

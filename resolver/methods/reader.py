@@ -23,7 +23,7 @@ class ReaderSource:
         self._size = model.card["files"][READER]["size"] if self._adapter else size
 
     @cached_property
-    def _reader(self) -> "Reader":
+    def _reader(self) -> Reader:
         from resolver.reader.model import Reader
 
         return Reader(self._size, self._adapter)

@@ -44,7 +44,7 @@ def _pronoun(place: Span, link: Link, antecedents: list[Span], scored: list[Scor
     )
 
 
-def answer_to_question(question: Question, verdict: "Verdict", least: float) -> Pronoun:
+def answer_to_question(question: Question, verdict: Verdict, least: float) -> Pronoun:
     """The result for a pronoun whose candidates were given."""
     place, candidates = Span.of(question.text, question.start, question.end), question.candidates
     chosen = [] if verdict.choice is None else [candidates[verdict.choice]]
@@ -52,7 +52,9 @@ def answer_to_question(question: Question, verdict: "Verdict", least: float) -> 
     link = Link(
         kind, (), verdict.confidence, verdict.decided_by, reasons=tuple(verdict.reasons), trace=verdict.trace
     )
-    pronoun = _pronoun(place, link, chosen, list(map(Scored, candidates, verdict.scores)), least)
+    pronoun = _pronoun(
+        place, link, chosen, list(map(Scored, candidates, verdict.scores, strict=False)), least
+    )
     return replace(pronoun, evidence=tuple(verdict.evidence))
 
 

@@ -33,10 +33,10 @@ _SOURCES = {
 class Quote(NamedTuple):
     """A precedent, with its `stance` to the answer: "for", "against", or "neutral" if there is no answer."""
 
-    evidence: "Evidence"
+    evidence: Evidence
     stance: str
 
-    def pieces(self) -> Iterator[tuple[str, "Mark | None"]]:
+    def pieces(self) -> Iterator[tuple[str, Mark | None]]:
         """The sentence, cut at its marks. A mark that overlaps an earlier one is passed over."""
         text, done = self.evidence.text, 0
         for mark in sorted(self.evidence.marks):
@@ -74,7 +74,7 @@ class Description(NamedTuple):
 
     answer: str
     certainty: str | None
-    rival: "Span | None"
+    rival: Span | None
     summary: str
     why: tuple[str, ...]
     precedents: str
@@ -101,13 +101,13 @@ def shortened(text: str) -> str:
     return words if len(text) <= _LONGEST_NAME else words[: _LONGEST_NAME - 1] + "…"
 
 
-def _answer(pronoun: "Pronoun") -> str:
+def _answer(pronoun: Pronoun) -> str:
     """The antecedents, or what there is in their place."""
     names = [shortened(span.text) for span in pronoun.antecedents]
     return " + ".join(names) or _NO_ANTECEDENT.get(pronoun.kind, pronoun.kind)
 
 
-def _rival(pronoun: "Pronoun") -> "Span | None":
+def _rival(pronoun: Pronoun) -> Span | None:
     """The best other candidate, if it came close. An entity has one span wherever a result names it."""
     own = [score for span, score in pronoun.candidates if span in pronoun.antecedents]
     others = [one for one in pronoun.candidates if one.span not in pronoun.antecedents and one.score > 0]
@@ -115,7 +115,7 @@ def _rival(pronoun: "Pronoun") -> "Span | None":
     return best.span if best and best.score >= RIVAL_SHARE * max(own, default=pronoun.confidence) else None
 
 
-def _summary(pronoun: "Pronoun", answer: str, certainty: str | None, rival: "Span | None") -> str:
+def _summary(pronoun: Pronoun, answer: str, certainty: str | None, rival: Span | None) -> str:
     if certainty is None:
         scores = [score for _, score in pronoun.candidates]
         if rival and scores.count(max(scores)) == 1:
@@ -127,17 +127,17 @@ def _summary(pronoun: "Pronoun", answer: str, certainty: str | None, rival: "Spa
     return lead + (f" It could also be {shortened(rival.text).removesuffix('.')}." if rival else "")
 
 
-def _by_vote(pronoun: "Pronoun") -> bool:
+def _by_vote(pronoun: Pronoun) -> bool:
     """Only under the paper's method do the quoted sentences decide."""
     return pronoun.decided_by == "paper" and bool(pronoun.evidence)
 
 
-def _in_words(pronoun: "Pronoun", source: str) -> str:
+def _in_words(pronoun: Pronoun, source: str) -> str:
     """The source "salience" is the method's own model of documents."""
     return _SOURCES.get(pronoun.decided_by if source == "salience" else source, source)
 
 
-def _basis(pronoun: "Pronoun") -> str:
+def _basis(pronoun: Pronoun) -> str:
     source = pronoun.trace.get("source") or pronoun.decided_by
     if pronoun.kind == "abstained" or not source:
         return ""
@@ -146,7 +146,7 @@ def _basis(pronoun: "Pronoun") -> str:
     return "" if source == "paper" else f"Decided by {_in_words(pronoun, source)}."
 
 
-def _precedents(pronoun: "Pronoun", quotes: tuple[Quote, ...]) -> str:
+def _precedents(pronoun: Pronoun, quotes: tuple[Quote, ...]) -> str:
     if not quotes:
         # Each search counts the near copies that it passes over. Without a search there is nothing to say.
         return "No close precedent." if "near_copies" in pronoun.trace else ""
@@ -161,7 +161,7 @@ def _precedents(pronoun: "Pronoun", quotes: tuple[Quote, ...]) -> str:
     return tally if _by_vote(pronoun) else f"{tally} {'They' if quotes[1:] else 'It'} did not decide it."
 
 
-def _detail(pronoun: "Pronoun") -> str:
+def _detail(pronoun: Pronoun) -> str:
     margins = [
         f"{_in_words(pronoun, source)} {margin:+.2f}"
         for source, margin in pronoun.trace.get("margins", {}).items()
@@ -170,7 +170,7 @@ def _detail(pronoun: "Pronoun") -> str:
     return f"Log-odds over the runner-up: {'; '.join(margins)}." if margins else ""
 
 
-def describe(pronoun: "Pronoun") -> Description:
+def describe(pronoun: Pronoun) -> Description:
     """How sure the answer is, its rival, what decided it, and how each precedent stands to it."""
     rival, answer = _rival(pronoun), _answer(pronoun)
     if pronoun.kind == "abstained":

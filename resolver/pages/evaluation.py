@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from resolver.evaluation.rows import JudgedPronoun
 
 
-def write_evaluation(report: dict[str, Any], rows: Iterable["JudgedPronoun"], stream: TextIO) -> None:
+def write_evaluation(report: dict[str, Any], rows: Iterable[JudgedPronoun], stream: TextIO) -> None:
     """Write the page of a report, with those of its rows that are not correct."""
     from resolver.evaluation import tables
 
@@ -18,7 +18,7 @@ def write_evaluation(report: dict[str, Any], rows: Iterable["JudgedPronoun"], st
 
 
 def write_comparison(
-    figures: dict[str, Any], differences: Iterable[Mapping[str, "JudgedPronoun"]], stream: TextIO
+    figures: dict[str, Any], differences: Iterable[Mapping[str, JudgedPronoun]], stream: TextIO
 ) -> None:
     """Write the page of several `reports` and their `comparison`, with the items on which they differ."""
     from resolver.evaluation import tables

@@ -16,7 +16,7 @@ _ALIGNMENT = 1 << 16
 _GELU_MINIMUM = 0.17
 _GELU_ZERO = 16
 
-Tensors = Callable[[str], np.ndarray]
+type Tensors = Callable[[str], np.ndarray]
 
 
 class GraphWriter:

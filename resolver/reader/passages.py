@@ -10,7 +10,7 @@ import numpy as np
 from resolver.reader.tokens import END, START, WINDOW
 from resolver.syntax.parse import Parse
 
-Encode = Callable[[str], tuple[list[int], list[int]]]
+type Encode = Callable[[str], tuple[list[int], list[int]]]
 
 LINE_BREAK = 50118
 CONTEXT = 56

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,9 +19,6 @@ from resolver.reader.sizes import size_named
 
 _MOST_THREADS = 8
 _NO_TELEMETRY = "ORT_DISABLE_TELEMETRY"
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 
 @cache
@@ -44,11 +41,10 @@ def thread_count() -> int:
     wanted = os.environ.get("OMP_NUM_THREADS", "")
     if wanted.isdecimal() and int(wanted):
         return int(wanted)
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MOST_THREADS)
+    return min(os.process_cpu_count() or 1, _MOST_THREADS)
 
 
-def in_threads(function: Callable[[T], R], things: Iterable[T]) -> list[R]:
+def in_threads[T, R](function: Callable[[T], R], things: Iterable[T]) -> list[R]:
     """`function` of each thing, in order. The threads end with the call, so a later fork is safe."""
     things = list(things)
     threads = min(thread_count(), len(things))

@@ -63,17 +63,17 @@ class Parse:
     possessive_her: dict[int, bool] = field(default_factory=dict)
 
     @classmethod
-    def of_docs(cls, text: str, docs: Iterable[tuple[int, "Doc"]]) -> "Parse":
+    def of_docs(cls, text: str, docs: Iterable[tuple[int, Doc]]) -> Parse:
         """Join parsed pieces of `text`, each given with its offset. White-space tokens are left out."""
         parse = cls(text)
         for offset, doc in docs:
             parse._append(offset, doc)
         if parse.words:
-            parse.spaced = [False, *map(gt, parse.starts[1:], parse.ends)]
+            parse.spaced = [False, *map(gt, parse.starts[1:], parse.ends, strict=False)]
             parse.blocks = [0]
         return parse
 
-    def _append(self, offset: int, doc: "Doc") -> None:
+    def _append(self, offset: int, doc: Doc) -> None:
         table: Any = doc.to_array(_COLUMNS).reshape(-1, len(_COLUMNS))
         heads = (table[:, 5].astype(np.int64) + np.arange(len(table))).tolist()
         spaces = table[:, 8].tolist()
@@ -113,7 +113,7 @@ class Parse:
                 self.sentences.append(range(first + start, first + token + 1))
                 start = token + 1
 
-    def swap_analysis(self, sentence: range, other: "Parse") -> "Parse":
+    def swap_analysis(self, sentence: range, other: Parse) -> Parse:
         """Take a sentence's tags and tree from a parse of it alone, and return the former ones in that
         form.
         """

@@ -38,9 +38,7 @@ def _pieces(prose: str, cuts: Iterable[int]) -> Iterator[tuple[int, str]]:
             start = stop
 
 
-def _annotate_pieces(
-    pieces: Iterable[tuple[int, "Doc"]], entities: bool = True
-) -> Iterator[tuple[int, "Doc"]]:
+def _annotate_pieces(pieces: Iterable[tuple[int, Doc]], entities: bool = True) -> Iterator[tuple[int, Doc]]:
     batch: dict[int, Doc] = {}
     tokens = 0
     for offset, doc in pieces:
@@ -176,7 +174,7 @@ def _add_entity_types(parse: Parse) -> None:
                 parse.entity_types[token] = kind
 
 
-def parse_doc(doc: "Doc", speakers: Speakers = ()) -> Parse:
+def parse_doc(doc: Doc, speakers: Speakers = ()) -> Parse:
     """The parse of a spaCy document that has tags, lemmas and dependencies.
 
     Its own analysis is kept if it read only prose and no sentence runs into the next block. Otherwise it has

@@ -59,7 +59,7 @@ def installed() -> bool:
 
 
 @cache
-def load() -> "Language":
+def load() -> Language:
     """The model, from its installed package or from the folder that `setup` filled."""
     if not installed():
         raise PrecedentError(f"spaCy's model {MODEL} is not installed: run `precedent setup`")
@@ -136,7 +136,7 @@ def limit_vocabulary(for_corpus: bool = False) -> None:
         gc.collect()  # The old model goes before the new one comes.
 
 
-def annotate(docs: list["Doc"], entities: bool) -> list["Doc"]:
+def annotate(docs: list[Doc], entities: bool) -> list[Doc]:
     """Tag and parse documents, and find their named entities if asked."""
     import numpy as np
 

@@ -11,7 +11,7 @@ MAX_CHARACTERS = 5_000_000
 MAX_CANDIDATES = 100
 MAX_CANDIDATE_CHARACTERS = 1_000
 
-Place = Sequence[int] | str
+type Place = Sequence[int] | str
 
 
 def check_text(text: object) -> str:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-Offsets = tuple[int, int]
+type Offsets = tuple[int, int]
 
 BREAK = "\u2029\n"
 """Stands for markup that ends a block."""
@@ -44,12 +44,12 @@ class Mapped:
     ends: np.ndarray
 
     @classmethod
-    def of(cls, text: str) -> "Mapped":
+    def of(cls, text: str) -> Mapped:
         """A source, unchanged."""
         edges = np.arange(len(text) + 1)
         return cls(text, edges[:-1], edges[1:])
 
-    def changed(self, changes: list[Splice]) -> "Mapped":
+    def changed(self, changes: list[Splice]) -> Mapped:
         """The text after changes that are in order and do not overlap."""
         if not changes or not self.text:
             return self

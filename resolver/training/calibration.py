@@ -13,7 +13,7 @@ from resolver.output.answers import resolution_of
 from resolver.output.options import Rewriting
 from resolver.syntax.parser import parse_text
 
-Judged = tuple[Mapping[str, float], bool]
+type Judged = tuple[Mapping[str, float], bool]
 """A pronoun's signals of confidence, and whether the antecedent shown was right."""
 
 _PRIOR = 10.0

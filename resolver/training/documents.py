@@ -22,7 +22,7 @@ from resolver.training.recipes import Stage
 RANK, FROZEN_LAYERS = 32, 4
 _STEP_TOKENS = {True: 800, False: 1_500}
 
-Texts = list[list[Lesson]]
+type Texts = list[list[Lesson]]
 """Each text's lessons, one for each of its forms."""
 
 

@@ -24,7 +24,7 @@ _LOWER_DROPOUT = 0.1
 _LEAST_LABEL_COUNT = 12
 _MOST_CACHED_TOKENS = 2_000_000
 
-Step = list[tuple[Lesson, int]]
+type Step = list[tuple[Lesson, int]]
 
 
 def plan_of(
@@ -155,9 +155,8 @@ class LinkerTrainer:
             if self.encoder:
                 states = words[lesson, number]
                 before = self._earlier(self.encoder, lesson, number) if len(earlier) else []
-                vectors = torch.cat(
-                    [torch.cat([states[:0].detach(), *before])[earlier], states[piece.anchors]]
-                )
+                remembered = torch.cat([states[:0].detach(), *before])[torch.from_numpy(earlier)]
+                vectors = torch.cat([remembered, states[piece.anchors]])
                 if piece.shapes:
                     losses.append(shape_loss(self.head, piece.shapes, functional.dropout(states, dropout)))
             else:

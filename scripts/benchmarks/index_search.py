@@ -51,6 +51,6 @@ def run() -> Iterator[Row]:
         "`index verify`": [*PRECEDENT, "index", "verify", "--index"],
     }
     for name, command in commands.items():
-        large, small = (measure_command([*command, path]) for path in paths)
-        yield Row(name, large.cpu, "CPU-s", small.cpu, _TENTH)
-        yield Row(f"{name}, peak memory of the larger process", large.peak_mb, "MB", small.peak_mb, _TENTH)
+        full, part = (measure_command([*command, path]) for path in paths)
+        yield Row(name, full.cpu, "CPU-s", part.cpu, _TENTH)
+        yield Row(f"{name}, peak memory of the larger process", full.peak_mb, "MB", part.peak_mb, _TENTH)

@@ -11,7 +11,7 @@ from resolver.evaluation.tables import Table, interval, percent
 from resolver.methods import METHODS
 from scripts.tables.sets import Cell, Cells
 
-Show = Callable[[Json], str]
+type Show = Callable[[Json], str]
 DOCUMENT_METHODS = ("hybrid", "evidence", "centering", "classifier")
 TABLE_3 = ("paper", "evidence", "sieve", "surface", "mention-ranker")
 _WITHOUT_INDEX = ("sieve", "surface")

@@ -21,7 +21,7 @@ from scripts.training.destination import training_run
 
 WIDTH, BATCH = 32, 1024
 UNCONTESTED_WEIGHT = 0.5
-Factors = dict[str, torch.Tensor]
+type Factors = dict[str, torch.Tensor]
 
 
 def _optimise(

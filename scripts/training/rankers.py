@@ -26,7 +26,7 @@ RANKERS = {
     MentionRanker.name: MentionRanker.groups,
 }
 STRENGTH = 0.1
-Rows = list[list[Features]]
+type Rows = list[list[Features]]
 
 
 def training_items() -> list[Item]:

@@ -23,7 +23,7 @@ AUXILIARY = re.compile(r" ([hH]e|[sS]he|[iI]t|[tT]hey) (has|is|had|would) ")
 LEAST = 3
 HELD_OUT = 20  # One example in this many.
 
-Wording = tuple[list[str], bool]
+type Wording = tuple[list[str], bool]
 
 
 def _examples() -> dict[str, list[Wording]]:

@@ -46,7 +46,7 @@ def test_single_quotes_brackets_and_possessives_are_spaced():
         "”",
     ]
     gaps = ordinary_gaps(words, [0])
-    assert "".join(map(str.__add__, words, gaps)) == "'Go (now)!' said the boys' aunt, “I’ll”"
+    assert "".join(map(str.__add__, words, gaps, strict=False)) == "'Go (now)!' said the boys' aunt, “I’ll”"
 
 
 def test_words_lose_treebank_escapes_and_spreadsheet_quotes():

@@ -5,6 +5,7 @@ import hashlib
 import json
 import subprocess
 import sys
+from compression import zstd
 
 import pyarrow
 import pytest
@@ -15,7 +16,6 @@ import indexing.duplicates
 from indexing import Index
 from indexing.derive import derive
 from indexing.errors import InputError
-from indexing.textfiles import zstd
 from resolver.indexes import build_index
 from tests.indexing.samples import copy_sentences, documents, join_files, observed, rows, texts, write_jsonl
 

@@ -8,6 +8,7 @@ import signal
 import subprocess
 import sys
 import time
+from compression import zstd
 
 import psutil
 import pytest
@@ -16,7 +17,6 @@ from indexing import Index
 from indexing.derive import derive
 from indexing.errors import InputError, PrecedentError
 from indexing.manifest import DamagedIndex
-from indexing.textfiles import zstd
 from resolver.indexes import build_index
 from tests.indexing.samples import SMALL_PIECES, copy_sentences, join_files, observed, texts
 

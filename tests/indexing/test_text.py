@@ -5,6 +5,7 @@ import json
 import textwrap
 import unicodedata
 from collections import Counter
+from compression import zstd
 
 import pytest
 from hypothesis import given
@@ -15,7 +16,7 @@ from indexing.patterns import Pattern
 from indexing.records import BadRecord, parse_record
 from indexing.sentences import MAX_SENTENCE, paragraphs, split_paragraph, split_record
 from indexing.sources import ReadOptions, Source
-from indexing.textfiles import read_lines, read_text, zstd
+from indexing.textfiles import read_lines, read_text
 from indexing.words import split_words, word_lines
 from resolver.indexes import PRECEDENTS
 
