@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from resolver.reader.text import excerpt, tidy
 from resolver.reader.tokens import END, MASK, START, WINDOW, Tokeniser
-from resolver.reader.words import key_words, needs_article
+from resolver.reader.words import filler, key_words, needs_article
 from resolver.results import Question
 from resolver.syntax.possessives import is_possessive
 from resolver.text.mapped import Offsets
 from resolver.text.normalise import plain
 
+_LONGEST_FILLER, _SEQUEL = 12, 24
 _FARTHEST = 20_000
 _REACHES = (2000, 1200, 800, 560, 400, 280, 200, 140, 100, 60)
 
@@ -26,18 +27,33 @@ class Word(NamedTuple):
     end: int
 
 
+class Filled(NamedTuple):
+    """A prompt's tokens with a candidate in the mask's place, and where it and the next few tokens are."""
+
+    tokens: tuple[int, ...]
+    phrase: range
+    sequel: range
+
+
 @dataclass(frozen=True)
 class Prompt:
     """The tokens, the mask's position, and the words that may fill it.
 
     A word that is not in the text stands at the start token. `others` are the words that stand for
-    "none of these"; it is empty unless that answer is allowed.
+    "none of these"; it is empty unless that answer is allowed. `fillers` are the candidates' whole phrases.
     """
 
     tokens: tuple[int, ...]
     mask: int
     candidates: tuple[tuple[Word, ...], ...]
     others: tuple[Word, ...]
+    fillers: tuple[tuple[int, ...], ...]
+
+    def filled(self, candidate: int) -> Filled:
+        """The text as it reads if the pronoun stands for this candidate."""
+        tokens = self.tokens[: self.mask] + self.fillers[candidate] + self.tokens[self.mask + 1 :]
+        end = self.mask + len(self.fillers[candidate])
+        return Filled(tokens, range(self.mask, end), range(end, min(end + _SEQUEL, len(tokens))))
 
 
 class Prompter(Tokeniser):
@@ -51,7 +67,7 @@ class Prompter(Tokeniser):
             for candidate, span in zip(question.candidates, spans, strict=True)
         ]
         for text, pronoun, places in _windows(prose, place, spans):  # noqa: B007
-            tokens, ends, mask = self._masked(text, pronoun, phrases, question.pronoun)
+            tokens, ends, mask, before = self._masked(text, pronoun, phrases, question.pronoun)
             if len(tokens) <= WINDOW:
                 break
 
@@ -68,11 +84,13 @@ class Prompter(Tokeniser):
             for words, place in zip(key_words(phrases), places, strict=True)
         )
         others = self._others(tokens, phrases) if question.allow_none else ()
-        return Prompt(tuple(tokens), mask, candidates, others)
+        fillers = (self.encode(" " + filler(phrase, before))[0][:_LONGEST_FILLER] for phrase in phrases)
+        return Prompt(tuple(tokens), mask, candidates, others, tuple(map(tuple, fillers)))
 
     def _masked(
         self, text: str, pronoun: Offsets, phrases: list[str], written: str
-    ) -> tuple[list[int], list[int], int]:
+    ) -> tuple[list[int], list[int], int, str]:
+        """The tokens, the offset at which each ends, the mask's position, and the text before the mask."""
         start, end = pronoun
         before, after = text[:start].rstrip(), text[end:]
         article = ""
@@ -83,7 +101,7 @@ class Prompter(Tokeniser):
         right, right_ends = self.encode(after)
         ends = [0, *(min(offset, start) for offset in left_ends), *[end] * (1 + len(clitic))]
         ends += [end + offset for offset in right_ends]
-        return [START, *left, MASK, *clitic, *right, END], ends, 1 + len(left)
+        return [START, *left, MASK, *clitic, *right, END], ends, 1 + len(left), before + article
 
     def _others(self, tokens: list[int], phrases: list[str]) -> tuple[Word, ...]:
         """The start token, and each word of the text that is in no candidate."""

@@ -13,6 +13,7 @@ def _set(words: str) -> frozenset[str]:
 
 
 DETERMINERS = _set("the a an this that these those my your his her its our their")
+_ARTICLES = _set("the a an")
 _AFTER_HEAD = _set(
     """about above across after against along among around as at before behind below beneath beside between
     by during for from in inside into near of off on onto outside over through to toward towards under until
@@ -20,11 +21,25 @@ _AFTER_HEAD = _set(
 )
 
 
+def _ends_with_article(text: str) -> bool:
+    return text.rpartition(" ")[2].lower() in _ARTICLES
+
+
 def needs_article(phrases: Sequence[str], preceding: str) -> bool:
     """Whether "the" belongs before the mask: every candidate has a determiner and the text has none there."""
-    last = preceding.rpartition(" ")[2].lower()
     starts = [phrase.lower().split()[:-1][:1] for phrase in phrases]
-    return last not in {"the", "a", "an"} and all(DETERMINERS.intersection(start) for start in starts)
+    return not _ends_with_article(preceding) and all(DETERMINERS.intersection(start) for start in starts)
+
+
+def filler(phrase: str, preceding: str) -> str:
+    """The phrase as it would be written after `preceding`, which may end with an article of its own."""
+    first, _, rest = phrase.partition(" ")
+    if not rest or first.lower() not in DETERMINERS:
+        return phrase
+    if _ends_with_article(preceding):
+        return rest
+    first = "the" if first.lower() in _ARTICLES else first.lower()
+    return f"{first.title() if preceding[-1:] in '.!?' else first} {rest}"
 
 
 def _content(phrase: str, start: int, end: int) -> list[re.Match[str]]:

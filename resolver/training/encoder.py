@@ -1,16 +1,17 @@
 """RoBERTa in torch with a trainable low-rank adapter, for the reader and the document model alike."""
 
 from collections.abc import Mapping, Sequence
-from itertools import groupby
 from pathlib import Path
 
+import numpy as np
 import torch
 from safetensors.torch import save
 from torch import Tensor
 from torch.nn import functional
 
 from resolver.reader.checkpoint import MAPS, PretrainedWeights, map_names
-from resolver.reader.sizes import HEAD_WIDTH, Size
+from resolver.reader.sizes import Size
+from resolver.training.attention import attention_for
 
 _ADAPTER_SCALE = 2.0
 
@@ -39,9 +40,9 @@ def save_tensors(tensors: Mapping[str, Tensor], file: Path) -> None:
 class Encoder:
     """The pretrained layers, with an adapter on every linear map above the lowest `frozen` of them.
 
-    Sequences lie end to end, a row a token, with no padding. Neighbours of equal length share one attention
-    product, so sorting a batch by length makes it faster. `start` is a saved adapter to go on from. It is
-    widened to `rank` and extended down to `frozen` without changing what it computes, and never cut.
+    Sequences lie end to end, a row a token, with no padding. On a CPU, neighbours of equal length share one
+    attention product, so sorting a batch by length makes it faster. `start` is a saved adapter to go on from.
+    It is widened to `rank` and extended down to `frozen` without changing what it computes, and never cut.
     """
 
     def __init__(
@@ -91,18 +92,18 @@ class Encoder:
         """The output of the frozen layers, which training does not change."""
         lengths = [len(sequence) for sequence in sequences]
         tokens = [token for sequence in sequences for token in sequence]
-        positions = torch.cat([self.weights["positions"][:length] for length in lengths])
-        states = self.norm("norm", self.weights["words"][tokens] + positions)
-        for layer in range(self.frozen):
-            states = self._layer(layer, states, lengths)
-        return states
+        positions = self.numbers([position for length in lengths for position in range(length)])
+        embeddings = self.weights["words"][self.numbers(tokens)] + self.weights["positions"][positions]
+        return self._layers(range(self.frozen), self.norm("norm", embeddings), lengths, 0.0)
 
-    def upper(self, states: Tensor, lengths: Sequence[int]) -> Tensor:
+    def upper(self, states: Tensor, lengths: Sequence[int], dropout: float = 0.0) -> Tensor:
         """The last layer's output in fp32, from the output of `lower`."""
         states = states.to(self.device, torch.float32)
-        for layer in range(self.frozen, self.size.layers):
-            states = self._layer(layer, states, lengths)
-        return states
+        return self._layers(range(self.frozen, self.size.layers), states, lengths, dropout)
+
+    def numbers(self, numbers: Sequence[int] | Sequence[Sequence[int]]) -> Tensor:
+        """Whole numbers on the device, sent without waiting for its earlier work."""
+        return torch.from_numpy(np.array(numbers, np.int64)).to(self.device, non_blocking=True)
 
     def norm(self, name: str, states: Tensor) -> Tensor:
         """Apply one of the pretrained layer norms."""
@@ -119,18 +120,11 @@ class Encoder:
         narrow, widen = (self.adapter[f"{name}.{part}"].to(weight.dtype) for part in ("narrow", "widen"))
         return output.addmm_(functional.linear(states, narrow), widen.T, alpha=_ADAPTER_SCALE)
 
-    def _layer(self, layer: int, states: Tensor, lengths: Sequence[int]) -> Tensor:
-        runs = [(length, len(list(run))) for length, run in groupby(lengths)]
-        joined = self.linear(f"{layer}.qkv", states).split([length * count for length, count in runs])
-        mixed = torch.cat([_attend(rows, *run) for rows, run in zip(joined, runs, strict=True)])
-        states = self.norm(f"{layer}.norm1", states + self.linear(f"{layer}.mix", mixed))
-        inner = functional.gelu(self.linear(f"{layer}.up", states))
-        return self.norm(f"{layer}.norm2", states + self.linear(f"{layer}.down", inner))
-
-
-def _attend(joined: Tensor, length: int, count: int) -> Tensor:
-    """Self-attention within sequences of one length. On a CPU torch's fused form is several times slower."""
-    heads = joined.view(count, length, 3, -1, HEAD_WIDTH).permute(2, 0, 3, 1, 4).contiguous()
-    query, key, value = heads.unbind()
-    shares = ((query * HEAD_WIDTH**-0.5) @ key.mT).softmax(-1)
-    return (shares @ value).transpose(1, 2).reshape(count * length, -1)
+    def _layers(self, layers: range, states: Tensor, lengths: Sequence[int], dropout: float) -> Tensor:
+        attend = attention_for(lengths, self.device)
+        for layer in layers:
+            mixed = self.linear(f"{layer}.mix", attend(self.linear(f"{layer}.qkv", states)))
+            states = self.norm(f"{layer}.norm1", states + functional.dropout(mixed, dropout))
+            output = self.linear(f"{layer}.down", functional.gelu(self.linear(f"{layer}.up", states)))
+            states = self.norm(f"{layer}.norm2", states + functional.dropout(output, dropout))
+        return states

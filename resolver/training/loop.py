@@ -77,7 +77,7 @@ def train(
             torch.nn.utils.clip_grad_norm_(named.values(), 1.0)
             optimiser.step()
             optimiser.zero_grad()
-            losses.append(value.item())
+            losses.append(value.detach())
             bar.update()
             if checkpoint and (step + 1 in stops or time.monotonic() - saved > _SAVE_SECONDS):
                 _save(checkpoint, step + 1, named, optimiser)

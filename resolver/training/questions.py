@@ -1,6 +1,6 @@
 """Train the reader on labelled questions, and calibrate it on held-out ones."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -12,14 +12,15 @@ from resolver.evaluation.items import Item
 from resolver.reader.adapters import read_adapter
 from resolver.reader.head import check_head
 from resolver.reader.pretrained import CHECKPOINT, TOKENIZER
-from resolver.reader.prompts import Prompter
+from resolver.reader.prompts import Prompt, Prompter
+from resolver.reader.second_look import FIT, finalists, revised
 from resolver.reader.sizes import Size
 from resolver.training.encoder import Encoder, save_tensors
 from resolver.training.loop import Checkpoint, Group, train
+from resolver.training.questions_loss import batch_loss
 from resolver.training.questions_model import QuestionModel
-from resolver.training.questions_plan import BATCH_TOKENS, Example, Portion, plan_stage, runs_of
+from resolver.training.questions_plan import BATCH_TOKENS, Portion, plan_stage, runs_of
 
-_SMOOTHING = 0.04
 _GLIMPSE_CHARACTERS = 30_000
 _TEMPERATURES = np.geomspace(0.5, 4, 43)
 _TEMPERATURE_PRIOR = 4.0
@@ -34,6 +35,8 @@ class ReaderOptions:
     rank: int = 16
     frozen_share: float = 1 / 3
     rate: float = 3.5e-4
+    dropout: float = 0.0
+    batch_tokens: int = BATCH_TOKENS
     seed: int = 0
     reports: int = 1
 
@@ -84,8 +87,8 @@ def load_model(pretrained: Path, options: ReaderOptions) -> QuestionModel:
 
 
 def save_model(model: QuestionModel, temperature: float, output: Path) -> None:
-    """Write the adapter, the pointer and the temperature."""
-    tensors = model.encoder.tensors() | model.pointer | {"temperature": torch.tensor([temperature])}
+    """Write the adapter, the head and the temperature."""
+    tensors = model.encoder.tensors() | model.head | {"temperature": torch.tensor([temperature])}
     save_tensors(tensors, output)
 
 
@@ -98,12 +101,15 @@ def fit(
     checkpoint: Checkpoint | None = None,
 ) -> None:
     """Train in place. Progress reports score the first part of each held-out set."""
-    plan = [b for n, stage in enumerate(stages) for b in plan_stage(stage, prompter, f"{options.seed} {n}")]
+    plan = [
+        batch
+        for number, stage in enumerate(stages)
+        for batch in plan_stage(stage, prompter, f"{options.seed} {number}", options.batch_tokens)
+    ]
     mean_items = sum(map(len, plan)) / max(1, len(plan))
 
     def loss(step: int) -> Tensor:
-        scores = model([example.prompt for example in plan[step]])
-        return torch.stack([_loss(*pair) for pair in zip(scores, plan[step], strict=True)]).sum() / mean_items
+        return batch_loss(model, plan[step], options.dropout) / mean_items
 
     def report() -> str:
         parts = []
@@ -114,7 +120,7 @@ def fit(
         return ", ".join(parts)
 
     train(
-        [Group(model.encoder.adapter | model.pointer, options.rate)],
+        [Group(model.encoder.adapter | model.head, options.rate)],
         len(plan),
         loss,
         checkpoint=checkpoint,
@@ -125,11 +131,6 @@ def fit(
     )
 
 
-def _loss(scores: Tensor, example: Example) -> Tensor:
-    """Cross-entropy, with a little of the target spread over all the candidates."""
-    return -(1 - _SMOOTHING) * scores[list(example.answers)].mean() - _SMOOTHING * scores[:-1].mean()
-
-
 @torch.no_grad()
 def scores_of(model: QuestionModel, prompter: Prompter, items: Sequence[Item]) -> list[Tensor]:
     """Each item's log-probabilities, before any temperature."""
@@ -137,8 +138,18 @@ def scores_of(model: QuestionModel, prompter: Prompter, items: Sequence[Item]) -
     order = sorted(range(len(items)), key=lambda n: len(prompts[n].tokens))
     scores: dict[int, Tensor] = {}
     for run in runs_of(order, lambda n: len(prompts[n].tokens), 2 * BATCH_TOKENS):
-        scores |= zip(run, model([prompts[n] for n in run]), strict=True)
-    return [scores[n].cpu() for n in range(len(items))]
+        scores |= zip(run, _both_looks(model, [prompts[n] for n in run]), strict=True)
+    return [scores[n] for n in range(len(items))]
+
+
+def _both_looks(model: QuestionModel, prompts: Sequence[Prompt]) -> Iterator[Tensor]:
+    table = model(prompts)[0].cpu().numpy()
+    rows = [row[[*range(len(prompt.fillers)), -1]] for row, prompt in zip(table, prompts, strict=True)]
+    pairs = [finalists(*each) if FIT in model.head else [] for each in zip(prompts, rows, strict=True)]
+    filled = [prompt.filled(n) for prompt, pair in zip(prompts, pairs, strict=True) for n in pair]
+    fits = iter(model([], filled)[1].tolist() if filled else [])
+    for row, pair in zip(rows, pairs, strict=True):
+        yield torch.from_numpy(revised(row, pair, np.array([next(fits) for _ in pair])))
 
 
 def _place(item: Item) -> int:

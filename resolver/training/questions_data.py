@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from resolver.evaluation.benchmarks import Item, read_questions, twin_groups
 
-Twins = list[Item]
+type Twins = list[Item]
 
 BENCHMARKS = Path("../shared/benchmarks")  # As in the recipes, from the root of a checkout.
 SOURCES = {

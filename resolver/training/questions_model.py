@@ -1,13 +1,15 @@
 """The reader in torch: the encoder and a trainable copy of the head in `resolver.reader.head`."""
 
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from resolver.reader.head import OTHER_WORD_PRIOR, POINTER_SCALE, pointer_shapes
-from resolver.reader.prompts import Prompt
+from resolver.reader.head import OTHER_WORD_PRIOR, POINTER_SCALE, fit_shape, pointer_shapes
+from resolver.reader.prompts import Filled, Prompt
+from resolver.reader.second_look import FIT
 from resolver.training.encoder import Encoder
 
 
@@ -15,39 +17,71 @@ class QuestionModel:
     """Scores prompts. With a new adapter and no `start`, it is the plain language model."""
 
     def __init__(self, encoder: Encoder, start: Mapping[str, Tensor] | None = None, seed: int = 0) -> None:
-        fresh = {name: torch.zeros(shape) for name, shape in pointer_shapes(encoder.size.width).items()}
+        shapes = pointer_shapes(encoder.size.width) | {FIT: fit_shape(encoder.size.width)}
+        fresh = {name: torch.zeros(shape) for name, shape in shapes.items()}
         fresh["pointer.key.weight"][:-1].normal_(0, 0.02, generator=torch.Generator().manual_seed(seed))
         self.encoder = encoder
-        self.pointer = {
-            name: (start or fresh)[name].to(encoder.device, torch.float32, copy=True).requires_grad_()
-            for name in fresh
+        self.head = {
+            name: tensor.to(encoder.device, torch.float32, copy=True).requires_grad_()
+            for name, tensor in (start or fresh).items()
+            if name in shapes
         }
 
-    def __call__(self, prompts: Sequence[Prompt]) -> list[Tensor]:
-        """For each prompt, log-probabilities of its candidates and then of "none of these"."""
-        encoder = self.encoder
-        lengths = [len(prompt.tokens) for prompt in prompts]
-        states = encoder.upper(encoder.lower([prompt.tokens for prompt in prompts]), lengths)
-        masks = [sum(lengths[:number]) + prompt.mask for number, prompt in enumerate(prompts)]
-        at_masks = states[masks]
-        expected = encoder.norm("head.norm", functional.gelu(encoder.linear("head.dense", at_masks)))
-        queries = self._pointer("query", at_masks)
-        keys = self._pointer("key", states).split(lengths)
-        return [self._score(*each) for each in zip(prompts, expected, queries, keys, strict=True)]
+    def __call__(
+        self, prompts: Sequence[Prompt], filled: Sequence[Filled] = (), dropout: float = 0.0
+    ) -> tuple[Tensor, Tensor]:
+        """A row of log-probabilities for each prompt, and how well each filled text reads.
+
+        A row has the candidates, then minus infinity up to the longest row's length, then "none of these".
+        """
+        texts: list[Prompt | Filled] = [*prompts, *filled]
+        order = sorted(range(len(texts)), key=lambda n: len(texts[n].tokens))
+        lengths = [len(texts[n].tokens) for n in order]
+        states = self.encoder.upper(self.encoder.lower([texts[n].tokens for n in order]), lengths, dropout)
+        firsts = [first for _, first in sorted(zip(order, accumulate(lengths, initial=0), strict=False))]
+        return self._scores(prompts, firsts, states), self._fits(filled, firsts[len(prompts) :], states)
+
+    def _scores(self, prompts: Sequence[Prompt], firsts: Sequence[int], states: Tensor) -> Tensor:
+        if not prompts:
+            return states[:0]
+        encoder, none = self.encoder, max(len(prompt.candidates) for prompt in prompts)
+        words = [
+            (row, column, place, word)
+            for row, prompt in enumerate(prompts)
+            for column, group in (*enumerate(prompt.candidates), (none, prompt.others))
+            for place, word in enumerate(group)
+        ]
+        numbers = [(row, column, place, word.token) for row, column, place, word in words]
+        rows, columns, places, tokens = encoder.numbers(numbers).unbind(1)
+        at_masks = states[
+            encoder.numbers([first + p.mask for first, p in zip(firsts, prompts, strict=False)])
+        ]
+        expected = encoder.norm("head.norm", functional.gelu(encoder.linear("head.dense", at_masks).float()))
+        spans = [(firsts[row], range(word.start, word.end)) for row, _, _, word in words]
+        keys = self._pointer("key", self._means(states, spans))
+        logits = (encoder.weights["words"][tokens] * expected[rows]).sum(1) + encoder.weights["word_bias"][
+            tokens
+        ]
+        logits = logits + (keys[:, :-1] * self._pointer("query", at_masks)[rows]).sum(1) * POINTER_SCALE
+        logits = logits + (columns == none) * (keys[:, -1] + OTHER_WORD_PRIOR)
+        table = logits.new_full(
+            (len(prompts), none + 1, max(place for _, _, place, _ in words) + 1), -torch.inf
+        )
+        return table.index_put((rows, columns, places), logits).logsumexp(2).log_softmax(1)
+
+    def _fits(self, filled: Sequence[Filled], firsts: Sequence[int], states: Tensor) -> Tensor:
+        if not filled:
+            return states[:0, 0]
+        spans = [
+            (first, span) for first, f in zip(firsts, filled, strict=True) for span in (f.phrase, f.sequel)
+        ]
+        return self._means(states, spans).view(len(filled), -1) @ self.head[FIT].flatten()
 
     def _pointer(self, part: str, states: Tensor) -> Tensor:
-        return functional.linear(states, *(self.pointer[f"pointer.{part}.{n}"] for n in ("weight", "bias")))
+        return functional.linear(states, *(self.head[f"pointer.{part}.{n}"] for n in ("weight", "bias")))
 
-    def _score(self, prompt: Prompt, expected: Tensor, query: Tensor, keys: Tensor) -> Tensor:
-        groups = [*prompt.candidates, prompt.others]
-        words = torch.tensor([word for group in groups for word in group], device=keys.device)
-        tokens, starts, ends = words.unbind(1)
-        positions = torch.arange(len(keys), device=keys.device)
-        inside = (positions >= starts[:, None]) & (positions < ends[:, None])
-        keys = (inside / (ends - starts)[:, None]) @ keys
-        weights = self.encoder.weights
-        logits = weights["words"][tokens] @ expected + weights["word_bias"][tokens]
-        logits = logits + keys[:, :-1] @ query * POINTER_SCALE
-        *candidates, others = logits.split([len(group) for group in groups])
-        others = others + keys[len(keys) - len(others) :, -1] + OTHER_WORD_PRIOR
-        return torch.stack([group.logsumexp(0) for group in (*candidates, others)]).log_softmax(0)
+    def _means(self, states: Tensor, spans: Sequence[tuple[int, range]]) -> Tensor:
+        """The mean state of each span, which is given with the row of its text's first token."""
+        rows = self.encoder.numbers([first + position for first, span in spans for position in span])
+        starts = self.encoder.numbers(list(accumulate((len(span) for _, span in spans[:-1]), initial=0)))
+        return functional.embedding_bag(rows, states, starts, mode="mean")

@@ -2,7 +2,8 @@
 
 import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple, TypeVar
+from functools import cache
+from typing import NamedTuple
 
 from resolver.reader.prompts import Prompt, Prompter
 from resolver.training.questions_data import Twins
@@ -10,8 +11,6 @@ from resolver.training.questions_variants import Varier
 
 BATCH_TOKENS = 512
 _POOL_BATCHES = 6
-
-T = TypeVar("T")
 
 
 class Portion(NamedTuple):
@@ -28,7 +27,7 @@ class Example(NamedTuple):
     answers: tuple[int, ...]
 
 
-def runs_of(things: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
+def runs_of[T](things: Iterable[T], size: Callable[[T], int], limit: int) -> Iterator[list[T]]:
     """Consecutive runs, each closed as soon as its sizes add up to `limit`."""
     run: list[T] = []
     total = 0
@@ -46,24 +45,27 @@ def _tokens(twins: list[Example]) -> int:
     return sum(len(example.prompt.tokens) for example in twins)
 
 
-def plan_stage(sources: Sequence[Portion], prompter: Prompter, seed: str) -> list[list[Example]]:
+def plan_stage(
+    sources: Sequence[Portion], prompter: Prompter, seed: str, tokens: int = BATCH_TOKENS
+) -> list[list[Example]]:
     """Batches over which each source is spread evenly. Twins share a batch, and lengths in one are alike."""
     generator = random.Random(seed)
     varier = Varier([group for source in sources for group in source.groups])
+    prompt = cache(prompter.prompt)
     timed = []
     for groups, passes in sources:
         count = round(passes * len(groups))
         order = [group for _ in range(int(passes) + 1) for group in generator.sample(groups, len(groups))]
         timed += [((n + generator.random()) / count, group) for n, group in enumerate(order[:count])]
     drawn = (
-        [Example(prompter.prompt(question), answers) for question, answers in varier.draw(group, generator)]
+        [Example(prompt(question), answers) for question, answers in varier.draw(group, generator)]
         for _, group in sorted(timed, key=lambda pair: pair[0])
     )
     plan = []
-    for pool in runs_of(drawn, _tokens, _POOL_BATCHES * BATCH_TOKENS):
+    for pool in runs_of(drawn, _tokens, _POOL_BATCHES * tokens):
         pool.sort(key=lambda twins: len(twins[0].prompt.tokens))
-        batches = round(sum(map(_tokens, pool)) / BATCH_TOKENS) or 1
+        batches = round(sum(map(_tokens, pool)) / tokens) or 1
         runs = list(runs_of(pool, _tokens, sum(map(_tokens, pool)) // batches))
         for run in generator.sample(runs, len(runs)):
-            plan.append(sorted((e for twins in run for e in twins), key=lambda e: len(e.prompt.tokens)))
+            plan.append([example for twins in run for example in twins])
     return plan

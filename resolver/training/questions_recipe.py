@@ -6,6 +6,7 @@ from typing import Any
 
 from indexing.errors import InputError
 from resolver.evaluation.benchmarks import Item, read_benchmark, read_questions
+from resolver.models import READER
 from resolver.reader.pretrained import pretrained
 from resolver.reader.sizes import size_named
 from resolver.training.loop import Checkpoint
@@ -13,8 +14,6 @@ from resolver.training.questions import ReaderOptions, ReaderOutcome, train_read
 from resolver.training.questions_data import Twins, evaluation_items, held_out, twins_of, without_copies
 from resolver.training.questions_excerpts import questions_in
 from resolver.training.questions_plan import Portion
-
-_ADAPTER = "reader.safetensors"
 
 
 @dataclass(frozen=True)
@@ -44,14 +43,16 @@ class ReaderRecipe:
     options: ReaderOptions
 
     @classmethod
-    def of(cls, table: dict[str, Any]) -> "ReaderRecipe":
+    def of(cls, table: dict[str, Any]) -> ReaderRecipe:
         """The recipe in a TOML table. Its `start` is "pretrained", "shipped" or a model's folder."""
         try:
             size, start = size_named(table["size"]), table["start"]
-            adapter = {"pretrained": None, "shipped": size.adapter}.get(start, Path(start) / _ADAPTER)
+            adapter = size.adapter if start == "shipped" else Path(start) / READER
             sources = {name: RecipeFile(**row) for name, row in table["sources"].items()}
             stages = [{name: float(n) for name, n in stage["passes"].items()} for stage in table["stages"]]
-            options = ReaderOptions(size, adapter, **table.get("options", {}))
+            options = ReaderOptions(
+                size, None if start == "pretrained" else adapter, **table.get("options", {})
+            )
             recipe = cls(Path(table["benchmarks"]), sources, stages, options)
         except (TypeError, KeyError, AttributeError, ValueError) as error:
             raise InputError(f"not a reader's recipe: {error!r}") from error

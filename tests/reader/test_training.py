@@ -16,7 +16,7 @@ from resolver.evaluation.items import Item
 from resolver.reader import files
 from resolver.reader.model import Reader
 from resolver.syntax.questions import make_question
-from resolver.training import questions, questions_data
+from resolver.training import attention, questions, questions_data
 from resolver.training.loop import Checkpoint, Group, train
 from resolver.training.questions_excerpts import questions_in
 from resolver.training.questions_plan import Portion, plan_stage
@@ -127,6 +127,19 @@ def test_training_learns_and_the_runtime_gives_the_trainers_scores(tiny, publish
     expected = (torch.stack(questions.scores_of(model, prompter, held)) / outcome.temperature).softmax(1)
     found = np.exp(Reader("tiny", output).score(item.question for item in held))
     assert np.abs(found - expected.numpy()).max() < 0.05
+
+
+@settings(max_examples=20)
+@given(st.lists(st.integers(1, 5), min_size=1, max_size=6))
+def test_a_gpus_padded_attention_equals_a_cpus(lengths):
+    joined = torch.randn(
+        sum(lengths), 3 * 128, generator=torch.Generator().manual_seed(0), requires_grad=True
+    )
+    found, expected = attention.padded(lengths, joined.device)(joined), attention.in_runs(lengths)(joined)
+    torch.testing.assert_close(found, expected)
+    torch.testing.assert_close(
+        *(torch.autograd.grad(each.square().sum(), joined) for each in (found, expected))
+    )
 
 
 def test_the_temperature_undoes_overconfidence():
