@@ -15,7 +15,7 @@ from indexing.executor import Executor, Progress
 from indexing.folder import IndexFolder
 from indexing.keep import KEEP_ALL, Keep
 from indexing.lucene import MAX_SENTENCES, start
-from indexing.manifest import DamagedIndex, Manifest
+from indexing.manifest import FORMAT, DamagedIndex, Manifest
 from indexing.pieces import KEYS, PIECE_SIZE, Batch, extract
 from indexing.plan import Entry, batched, describe, starting_point
 from indexing.sealed import Facts, name_for
@@ -198,9 +198,8 @@ def _extend(
         for run in plan_shards(pieces)
     ]
     shards = [shard for shard in executor.map("Writing shards", write_shard, runs) if shard["sentences"]]
-    return replace(
-        base, sources=[*base.sources, *fresh.values()], counts=dict(counts), shards=base.shards + shards
-    )
+    sources = [*base.sources, *fresh.values()]
+    return replace(base, sources=sources, counts=dict(counts), shards=base.shards + shards, format=FORMAT)
 
 
 def _nothing_to_index(counts: Counter[str]) -> str:

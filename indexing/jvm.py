@@ -19,6 +19,9 @@ JAR = "resources/jars/anserini-2.4.0-fatjar.jar"
 _PRIVATE_NAME = "_precedent_pyserini"
 _OPTIONS = (
     "-Xrs",  # Leave Ctrl-C to Python.
+    # Java would fence off most of the main thread's stack, and deep recursion in Python would then crash.
+    "-XX:+UnlockExperimentalVMOptions",
+    "-XX:+DisablePrimordialThreadGuardPages",
     "-Xms48m",
     "-Xmn16m",
     "-Xmx512m",

@@ -9,7 +9,8 @@ from typing import Any
 from indexing.errors import InputError
 from indexing.sealed import dump_checked, load_checked
 
-FORMAT = 1
+FORMAT = 2
+_FINGERPRINT_VERSION = 1
 MANIFEST = "manifest.json"
 
 _REBUILD = "restore it from a copy, or rebuild it with `precedent index build SOURCE... --replace`"
@@ -32,6 +33,7 @@ class Manifest:
     counts: dict[str, int] = field(default_factory=dict)
     shards: list[dict[str, Any]] = field(default_factory=list)
     derived: dict[str, dict[str, Any]] = field(default_factory=dict)
+    format: int = FORMAT
 
     @property
     def sentences(self) -> int:
@@ -42,12 +44,14 @@ class Manifest:
         """Names the content. It ignores where the sources lay and how the work was divided."""
         keys = sum(int(shard["key_sum"], 16) for shard in self.shards) % 2**64
         sources = [source["sha256"] for source in self.sources]
-        content = json.dumps([FORMAT, self.settings, sources, self.sentences, keys], sort_keys=True)
+        content = json.dumps(
+            [_FINGERPRINT_VERSION, self.settings, sources, self.sentences, keys], sort_keys=True
+        )
         return hashlib.sha256(content.encode()).hexdigest()[:16]
 
     def to_json(self) -> dict[str, Any]:
         return {
-            "format": FORMAT,
+            "format": self.format,
             "fingerprint": self.fingerprint,
             "sentences": self.sentences,
             **asdict(self),

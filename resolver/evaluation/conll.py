@@ -61,7 +61,8 @@ class _Brackets:
 
 def _split(text: str, header: re.Pattern[str]) -> Iterator[tuple[str, NumberedLines]]:
     """Each document's title and lines. Comments above a header stay with the document that follows."""
-    title, lines, has_words = "", NumberedLines(), False
+    lines: NumberedLines = []
+    title, has_words = "", False
     for number, line in numbered_lines(text):
         if match := header.match(line):
             if has_words or title:

@@ -30,6 +30,12 @@ _SOURCES = {
 }
 
 
+def _marked(words: str, mark: Mark) -> str:
+    if mark.role == "predicate":
+        return f"*{words}*"
+    return f"[{words}]" if words == mark.stands_for else f"[{words} = {shortened(mark.stands_for)}]"
+
+
 class Quote(NamedTuple):
     """A precedent, with its `stance` to the answer: "for", "against", or "neutral" if there is no answer."""
 
@@ -49,14 +55,7 @@ class Quote(NamedTuple):
     @property
     def marked(self) -> str:
         """The sentence with its predicates between stars, and who stands for whom in brackets."""
-        return "".join(
-            words
-            if mark is None
-            else f"*{words}*"
-            if mark.role == "predicate"
-            else f"[{words} = {shortened(mark.stands_for)}]"
-            for words, mark in self.pieces()
-        )
+        return "".join(_marked(words, mark) if mark else words for words, mark in self.pieces())
 
     @property
     def caption(self) -> str:

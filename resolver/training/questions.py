@@ -9,6 +9,7 @@ import torch
 from torch import Tensor
 
 from resolver.evaluation.items import Item
+from resolver.evaluation.paired import Change, Measure, accuracy_measures, changes
 from resolver.reader.adapters import read_adapter
 from resolver.reader.head import check_head
 from resolver.reader.pretrained import CHECKPOINT, TOKENIZER
@@ -43,10 +44,9 @@ class ReaderOptions:
 
 @dataclass(frozen=True)
 class ReaderOutcome:
-    """Whether each held-out item was answered rightly before and after, by set, and the new temperature."""
+    """What changed on each held-out set, and the new temperature."""
 
-    before: dict[str, list[bool]]
-    after: dict[str, list[bool]]
+    changes: dict[str, list[Change]]
     temperature: float
 
 
@@ -64,14 +64,15 @@ def train_reader(
     """
     prompter = Prompter(pretrained / TOKENIZER)
     model = load_model(pretrained, options)
-    before = {name: _right(scores_of(model, prompter, items), items) for name, items in held_out.items()}
+    before = {name: _accuracy(scores_of(model, prompter, items), items) for name, items in held_out.items()}
     fit(model, prompter, stages, held_out, options, checkpoint)
     scores = {name: scores_of(model, prompter, items) for name, items in held_out.items()}
     temperature = best_temperature(
         [row for rows in scores.values() for row in rows], [i for items in held_out.values() for i in items]
     )
     save_model(model, temperature, output)
-    return ReaderOutcome(before, {n: _right(scores[n], items) for n, items in held_out.items()}, temperature)
+    found = {name: changes(before[name], _accuracy(scores[name], items)) for name, items in held_out.items()}
+    return ReaderOutcome(found, temperature)
 
 
 def load_model(pretrained: Path, options: ReaderOptions) -> QuestionModel:
@@ -158,6 +159,10 @@ def _place(item: Item) -> int:
 
 def _right(scores: Sequence[Tensor], items: Sequence[Item]) -> list[bool]:
     return [int(row.argmax()) == _place(item) for row, item in zip(scores, items, strict=True)]
+
+
+def _accuracy(scores: Sequence[Tensor], items: Sequence[Item]) -> list[Measure]:
+    return accuracy_measures([item.group for item in items], _right(scores, items))
 
 
 def best_temperature(scores: Sequence[Tensor], items: Sequence[Item]) -> float:

@@ -13,7 +13,7 @@ from indexing.errors import InputError
 from resolver.discourse.neural_linker import NeuralLinker
 from resolver.evaluation.benchmarks import Benchmark, read_benchmark
 from resolver.evaluation.documents import Document
-from resolver.evaluation.paired import Change, accuracy_measures, changes, document_measures
+from resolver.evaluation.paired import Change, changes, document_measures
 from resolver.home import default_index
 from resolver.methods.base import Settings
 from resolver.methods.hybrid import Hybrid
@@ -108,8 +108,7 @@ def _adapt_reader(split: Split, options: Options, folder: Folder) -> list[Change
         folder.checkpoint("reader"),
     )
     _add_reader(size, folder)
-    groups = [item.group for item in split.held_out]
-    return changes(*(accuracy_measures(groups, right["own"]) for right in (outcome.before, outcome.after)))
+    return outcome.changes["own"]
 
 
 def _add_reader(size: Size, folder: Folder) -> None:
@@ -151,10 +150,14 @@ def adapt(
         found["documents"] = _adapt_documents(*parts, options, folder)
     if split:
         found["questions"] = _adapt_reader(split, options, folder)
-    for kind, changed in found.items():
-        folder.record("scores", kind, [_on_card(change) for change in changed])
+    _record_scores(found, folder)
     folder.finish()
     return found
+
+
+def _record_scores(found: dict[str, list[Change]], folder: Folder) -> None:
+    for kind, changed in found.items():
+        folder.record("scores", kind, [_on_card(change) for change in changed])
 
 
 def _on_card(change: Change) -> dict[str, object]:
@@ -167,9 +170,10 @@ def follow(path: Path, output: Path, force: bool = False) -> None:
     table = read_table(path)
     if table.get("model") == "reader":
         folder = Folder(output, {"recipe": table}, force)
-        size, files, _ = questions_recipe.run(table, folder.draft(READER), folder.checkpoint("reader"))
+        size, files, outcome = questions_recipe.run(table, folder.draft(READER), folder.checkpoint("reader"))
         folder.about["data"] = describe_files(files)
         _add_reader(SIZES[size], folder)
+        _record_scores(outcome.changes, folder)
     else:
         recipe = read_recipe(path)
         name = DOCUMENTS if recipe.model == "documents" else FEATURES

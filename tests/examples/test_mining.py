@@ -71,6 +71,6 @@ def test_merged_counts_equal_a_counter(tmp_path_factory, parts):
         patch.setattr(tables, "ROWS_IN_MEMORY", 5)
         tables.merge_tables(stored.__getitem__, range(len(parts)), tables.summed, target)
     expected = Counter(key for part in parts for key in part)
-    assert tables.Table.open(target).counts(tables.hashed("abcdefghijz")).tolist() == [
+    assert tables.CountTable.open(target).counts(tables.hashed("abcdefghijz")).tolist() == [
         expected[k] for k in "abcdefghijz"
     ]

@@ -31,7 +31,7 @@ def test_build_and_search_say_what_was_left_out(precedent, notes, tmp_path):
     [hit] = precedent("search", "orchard * quiet", "--format", "json", *index).json_lines()
     assert (hit["text"], hit["url"]) == ("The orchard is very quiet.", "notes.txt") and hit["score"] > 0
     [info] = precedent("index", "info", "--format", "json", *index).json_lines()
-    assert (info["format"], info["sentences"], info["settings"]["keep"]["name"]) == (1, 2, "all")
+    assert (info["format"], info["sentences"], info["settings"]["keep"]["name"]) == (2, 2, "all")
     assert info["fingerprint"] in precedent("index", "verify", *index).out
 
 
@@ -62,7 +62,7 @@ def test_a_missing_damaged_or_newer_index(precedent, tmp_path):
     next(tmp_path.rglob("*.tim")).write_bytes(b"")
     assert "damaged" in refusal()
     manifest = tmp_path / "i" / "manifest.json"
-    manifest.write_text(json.dumps({"format": 2}))
+    manifest.write_text(json.dumps({"format": 3}))
     assert "newer than this release" in refusal()
     manifest.write_text('{"form')
     assert "damaged" in refusal()
@@ -73,6 +73,14 @@ def test_without_java(precedent_process, notes, tmp_path):
         "index", "build", notes, "--index", tmp_path / "i", env={"JAVA_HOME": "/absent"}
     )
     assert "Java" in outcome.refusal(1) and "precedent setup" in outcome.refusal(1)
+
+
+def test_a_deeply_nested_record_does_not_crash_a_process_that_runs_java(precedent_process, tmp_path):
+    (tmp_path / "deep.jsonl").write_text('{"text": "Ada paid Bo because he won."}\n{"a": ' + "[" * 200_000)
+    outcome = precedent_process(
+        "index", "build", tmp_path / "deep.jsonl", "--index", tmp_path / "i", "--workers", "1"
+    )
+    assert outcome.status == 0 and "skipped" in outcome.out + outcome.err
 
 
 def test_any_folder_name_in_an_ascii_locale(precedent_process, notes, tmp_path):

@@ -48,6 +48,8 @@ def test_it_grows_and_only_the_new_sentences_are_mined(copy, tmp_path):
     with Index.open(copy) as index:
         index.verify()
         assert index.manifest.derived["examples"]["parts"][0] == part
+        assert (Index.open(FIXTURE).manifest.format, index.manifest.format) == (1, 2)
+        assert {3, len(texts(FIXTURE))} <= {hit.id for hit in index.search("* because *", 100)}
     assert Corpus(copy).tables[0].values.sum() > 296
 
 

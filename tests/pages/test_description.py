@@ -56,6 +56,8 @@ def test_a_quote_shows_who_stands_for_whom_and_its_side():
     shown = describe(she(0.8, evidence=(QUOTE, replace(QUOTE, supports=ADA)))).to_json()
     assert [quote["stance"] for quote in json.loads(json.dumps(shown))["quotes"]] == ["for", "against"]
     assert shown["quotes"][0]["marked"] == "I *paid* [him = Bea] when [he = she] won."
+    alike = replace(QUOTE, marks=(Mark(16, 18, "pronoun", "he"),))
+    assert describe(she(0.8, evidence=(alike,))).quotes[0].marked == "I paid him when [he] won."
 
 
 @given(st.lists(st.tuples(st.integers(-2, 30), st.integers(-2, 30))))

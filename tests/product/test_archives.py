@@ -13,7 +13,7 @@ import pytest
 
 from indexing import jvm
 from indexing.errors import InputError, PrecedentError
-from indexing.home import require_intact
+from indexing.home import install_folder, require_intact
 from resolver.install import packages, wordnet_files
 from resolver.install.archives import Archive
 from resolver.syntax import pipeline, wordnet
@@ -71,6 +71,13 @@ def test_pyserini_in_the_home_searches_and_leaves_a_users_own_alone(tmp_path, sc
     )
     command = [sys.executable, "-c", code, ROOT / "tests/indexing/fixtures/mined-3"]
     assert subprocess.check_output(command, cwd=tmp_path, text=True) == "their own 3\n"
+
+
+def test_an_older_pyserini_in_the_home_is_out_of_date(monkeypatch):
+    monkeypatch.setattr(jvm, "pyserini_in_environment", lambda: None)
+    install_folder(jvm.pyserini_in_home(), lambda draft: (draft / "pyclass.py").touch())
+    with pytest.raises(PrecedentError, match="out of date: run `precedent setup`"):
+        packages.check_pyserini()
 
 
 @pytest.fixture

@@ -15,9 +15,10 @@ from packaging.utils import canonicalize_name
 from tests.conftest import ROOT
 
 CONDA = """#!/bin/sh
-echo "create" >>"$LOG"
 while [ "$1" != --prefix ]; do shift; done
-mkdir -p "$2/bin"
+mkdir -p "$2/bin" "$2/lib/python3.14/site-packages"
+if [ "$3" = --no-deps ]; then exec mkdir "$2/lib/python3.14/site-packages/en_core_web_sm"; fi
+echo "create" >>"$LOG"
 cat >/dev/null
 echo "conda's chatter"
 sleep "${SLOW:-0}"
@@ -27,13 +28,14 @@ cat >"$2/bin/python" <<'PYTHON'
 #!/bin/sh
 case "$*" in
     *--editable*) echo project >>"$LOG" ;;
+    *torch.txt) echo torch >>"$LOG" ;;
     *"pip install"*) echo packages >>"$LOG" ;;
     *) shift 3; printf '[%s]' "$PWD" "$@" "$(cat)" ;;
 esac
 PYTHON
 chmod +x "$2/bin/python"
 """
-TOOLS = "cat chmod cksum dirname flock mkdir perl readlink rm sleep uname"
+TOOLS = "cat chmod cksum dirname flock mkdir mv perl readlink rm sleep uname"
 FIRST_USE = ["create", "packages", "project"]
 
 
@@ -85,6 +87,14 @@ def test_first_use_installs_and_leaves_arguments_input_and_output_to_the_command
     assert (status, out, installed) == (0, expected, FIRST_USE)
     (checkout.bin / tool).unlink()
     assert checkout.run("resolve", "a  b *") == (0, expected, "", [])
+
+
+def test_torch_is_installed_only_for_training_and_once(checkout):
+    assert [checkout.run(command)[3] for command in ("resolve", "train", "train")] == [
+        FIRST_USE,
+        ["torch"],
+        [],
+    ]
 
 
 def test_a_link_to_the_launcher_works(checkout):
@@ -148,7 +158,6 @@ def test_the_locks_satisfy_the_project_and_name_no_host():
     text = "".join(path.read_text() for path in sorted((ROOT / "locks").iterdir()))
     assert "://" not in text
     pins = dict(re.findall(r"^([\w.-]+)==([\w.]+)", text, re.MULTILINE))
-    pins["torch"] = re.search(r"^pytorch-cpu=([\d.]+)", text, re.MULTILINE)[1]
     project = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
     for group in [project["dependencies"], *project["optional-dependencies"].values()]:
         for requirement in map(Requirement, group):

@@ -119,7 +119,8 @@ def test_training_learns_and_the_runtime_gives_the_trainers_scores(tiny, publish
     options = questions.ReaderOptions(tiny, None, rank=4, rate=0.02)
     output = tmp_path / "reader.safetensors"
     outcome = questions.train_reader([[Portion(groups[:40], 20)]], {"own": held}, published, output, options)
-    assert sum(outcome.before["own"]) < 16 < sum(outcome.after["own"])
+    (change,) = outcome.changes["own"]
+    assert change.before.value < 0.8 < change.after.value
 
     files.install("tiny", published)
     held = [replace(item, question=replace(item.question, allow_none=True)) for item in held]
