@@ -11,6 +11,7 @@ from typing import NamedTuple
 import pytest
 from hypothesis import settings
 
+import resolver.training  # noqa: F401 (It sets how torch waits, and spaCy may import torch first.)
 from resolver.cli.main import main
 from resolver.home import home
 

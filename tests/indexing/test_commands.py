@@ -80,7 +80,7 @@ def test_a_deeply_nested_record_does_not_crash_a_process_that_runs_java(preceden
     outcome = precedent_process(
         "index", "build", tmp_path / "deep.jsonl", "--index", tmp_path / "i", "--workers", "1"
     )
-    assert outcome.status == 0 and "skipped" in outcome.out + outcome.err
+    assert "line 2: the JSON is nested too deeply" in outcome.refusal()
 
 
 def test_any_folder_name_in_an_ascii_locale(precedent_process, notes, tmp_path):
