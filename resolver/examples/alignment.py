@@ -1,6 +1,6 @@
 """Align a snippet with the source sentence (the paper's section 3.3), and score the analogy (3.4)."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from operator import attrgetter
 from typing import NamedTuple
 
@@ -25,7 +25,6 @@ from resolver.syntax.parse import Parse
 from resolver.syntax.roles import roles
 
 # Finds the mentions, among some earlier ones, that a snippet's pronoun refers to.
-type Settle = Callable[[Parse, Mention, list[Mention]], list[Mention]]
 _SENSE = attrgetter("pos", "particle", "support", "negated")
 
 
@@ -45,11 +44,6 @@ class Analogy(NamedTuple):
     first: Participant
     second: Participant
     link: Junction
-
-
-def by_grammar(snippet: Parse, pronoun: Mention, earlier: list[Mention]) -> list[Mention]:
-    """The same pronoun again, or the only mention that agreement and binding allow."""
-    return settled_antecedents(snippet, pronoun, earlier, abstract=True)
 
 
 def _same_sense(wanted: Clause, found: Clause) -> bool:
@@ -96,17 +90,17 @@ def _same_statement(source: Construction, snippet: Parse, found: Participant) ->
     return True
 
 
-def _one_entity(
-    snippet: Parse, mentions: list[Mention], earlier: Participant, later: Participant, settle: Settle
-) -> bool:
+def _one_entity(snippet: Parse, mentions: list[Mention], earlier: Participant, later: Participant) -> bool:
     """Whether the later actor is a pronoun for the earlier one, and for no other mention between them."""
     start = min(earlier.actor.head, earlier.clause.actors.get(SUBJECT, earlier.actor).head)
     end = min(actor.head for actor in later.clause.actors.values())
     between = [mention for mention in mentions if start <= mention.head < end]
-    return later.actor.case == "plain" and earlier.actor in settle(snippet, later.actor, between)
+    return later.actor.case == "plain" and earlier.actor in settled_antecedents(
+        snippet, later.actor, between, abstract=True
+    )
 
 
-def analogies(source: Construction, snippet: Parse, settle: Settle = by_grammar) -> Iterator[Analogy]:
+def analogies(source: Construction, snippet: Parse) -> Iterator[Analogy]:
     """The analogies that one snippet gives."""
     mentions = mentions_in(snippet)
     seconds = [
@@ -121,5 +115,5 @@ def analogies(source: Construction, snippet: Parse, settle: Settle = by_grammar)
             link = link_of(snippet, earlier.clause, later.clause)
             if link is None or not any(way.fits(link, swapped) for way in wordings_of(source.link)):
                 continue
-            if _one_entity(snippet, mentions, earlier, later, settle):
+            if _one_entity(snippet, mentions, earlier, later):
                 yield Analogy(snippet, source.places.index(first.place), first, second, link)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from indexing import Index
 from indexing.index import Hit
-from resolver.examples.alignment import Analogy, Settle, analogies, by_grammar
+from resolver.examples.alignment import Analogy, analogies
 from resolver.examples.constructions import Construction
 from resolver.examples.copies import is_near_copy
 from resolver.examples.likeness import CLOSE, distance, wordnet_score
@@ -67,8 +67,8 @@ def _precedent(source: Construction, analogy: Analogy, hit: Hit) -> Precedent:
     return Precedent(evidence, analogy.candidate, distance(source, analogy))
 
 
-def find_precedents(source: Construction, index: Index, settle: Settle = by_grammar) -> Found:
-    """The closest analogy of each of the best hits that has one. `settle` resolves the hits' pronouns."""
+def find_precedents(source: Construction, index: Index) -> Found:
+    """The closest analogy of each of the best hits that has one."""
     hits: list[Hit] = []
     copies = 0
     for hit in promising_hits(source, index):
@@ -80,7 +80,7 @@ def find_precedents(source: Construction, index: Index, settle: Settle = by_gram
             break
     precedents = []
     for hit, snippet in zip(hits, parse_sentences(hit.text for hit in hits), strict=True):
-        if aligned := list(analogies(source, snippet, settle)):
+        if aligned := list(analogies(source, snippet)):
             precedents.append(_precedent(source, min(aligned, key=lambda one: distance(source, one)), hit))
     precedents.sort(key=lambda precedent: (precedent.distance, len(precedent.evidence.text)))
     return Found(precedents, len(hits), copies)

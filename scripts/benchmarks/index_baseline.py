@@ -1,7 +1,7 @@
 """The baseline for building: a plain `IndexWriter` fed every sentence, with its text and URL stored.
 
-Pyserini's own indexer needs Java 21. This one reads and splits with the project's code, reuses one
-document, and runs with the project's JVM options. Usage: `python -m ...index_baseline FOLDER SOURCE...`
+It reads and splits with the project's code, reuses one document, and runs with the project's JVM options.
+Usage: `python -m ...index_baseline FOLDER SOURCE...`
 """
 
 import sys
