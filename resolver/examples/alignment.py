@@ -24,7 +24,6 @@ from resolver.syntax.mentions import Mention, mentions_in
 from resolver.syntax.parse import Parse
 from resolver.syntax.roles import roles
 
-# Finds the mentions, among some earlier ones, that a snippet's pronoun refers to.
 _SENSE = attrgetter("pos", "particle", "support", "negated")
 
 
