@@ -54,7 +54,7 @@ def train() -> dict[str, np.ndarray]:
     starts = np.arange(0, active.size + 1, active.shape[1])
     shape = len(active), 2 * (sizes[0] + 2 * sizes[1])
     table = csr_matrix((np.ones(active.size, np.float32), active.ravel(), starts), shape)
-    model = LogisticRegression(C=0.3, fit_intercept=False, max_iter=120)
+    model = LogisticRegression(alpha=1 / 0.3, fit_intercept=False, max_iter=120)
     weights = model.fit(table, np.concatenate([right for _, _, right in data])).coef_[0].astype(np.float16)
     return {"weights": weights, "names": as_bytes("\n".join(numbers)), "pair_values": np.array(sizes[0])}
 

@@ -53,7 +53,7 @@ def fit(rows: Rows, items: list[Item], groups: Iterable[str], strength: float = 
         [{k: v for k, v in f.items() if k.startswith(prefixes)} for s in sides for f in s]
     )
     signs = np.resize([1, -1], len(items))
-    model = LogisticRegression(C=strength, fit_intercept=False, max_iter=1000)
+    model = LogisticRegression(alpha=1 / strength, fit_intercept=False, max_iter=1000)
     model.fit((table[0::2] - table[1::2]).multiply(signs[:, None]).tocsr(), signs)
     weights = zip(vectoriser.feature_names_, model.coef_[0].round(4).tolist(), strict=True)
     return {name: weight for name, weight in weights if abs(weight) > 0.002}

@@ -59,7 +59,7 @@ def _fit(choice: str, examples: list[Wording]) -> dict[str, float]:
     labels = np.array([label for _, label in examples])
     held = np.arange(len(labels)) % HELD_OUT == 0
     model = LogisticRegression(
-        l1_ratio=1, C=1.5, solver="liblinear", fit_intercept=False, tol=1e-3, random_state=0
+        l1_ratio=1, alpha=1 / 1.5, solver="liblinear", fit_intercept=False, tol=1e-3, random_state=0
     ).fit(features[~held], labels[~held])
     right = model.predict(features[held]) == labels[held]
     print(f"{choice}: {right.mean():.1%} right of {held.sum():,} held out from {len(labels):,}")
