@@ -6,8 +6,10 @@ Close calls and confidence come from the dev documents, and from those DPR items
 
 import argparse
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +30,10 @@ from resolver.methods.opinions import GRAMMAR, opinions_of, regime_of
 from resolver.methods.panel import Panel
 from resolver.models import COMBINATION
 from resolver.syntax.cases import case_of
+from resolver.syntax.constraints import POSSIBLE, agreement
 from resolver.syntax.parser import parse_text
+from resolver.syntax.questions import make_question
+from resolver.syntax.roles import SUBJECTS
 from resolver.training.calibration import fit_confidence, judge
 from resolver.training.labels import SCHEMES, Labelled, labelled_document, labelled_question
 from resolver.training.questions_data import held_out, split
@@ -49,6 +54,23 @@ class Sample(NamedTuple):
     regime: str
     opinions: dict[str, np.ndarray]
     right: np.ndarray
+
+
+def with_pronoun(item: Item) -> Item | None:
+    """The item with a pronoun in place of its blank, if that is a subject and one pronoun suits all."""
+    question, case = item.question, case_of(item.question)
+    before, after = question.text[: question.start], question.text[question.end :]
+    fitting = [
+        family
+        for family in ("he", "she", "it", "they")
+        if all(mention and agreement(family, mention) > POSSIBLE for mention in case.candidates)
+    ]
+    if not fitting or case.pronoun.role.relation not in SUBJECTS or not after.startswith(" "):
+        return None
+    before = re.sub(r"(?i)\bthe $", "", before)
+    pronoun = fitting[0].title() if before.endswith(". ") else fitting[0]
+    place, names = (len(before), len(before + pronoun)), [span.text for span in question.candidates]
+    return replace(item, question=make_question(before + pronoun + after, place, names))
 
 
 def question_samples(method: Panel, items: Iterable[Item]) -> Iterator[Sample]:
@@ -93,8 +115,11 @@ def fitted(samples: list[Sample]) -> dict[str, float]:
     return dict(zip(names, np.where(abs(weights) < NEGLIGIBLE, 0.0, weights).tolist(), strict=True))
 
 
-def combination(method: Panel) -> dict[str, dict[str, float]]:
-    """All the weights of one method. Confidence is fitted last, with the others in use."""
+def combination(method: Panel, more: Iterable[Item] = ()) -> dict[str, dict[str, float]]:
+    """All the weights of one method. Confidence is fitted last, with the others in use.
+
+    `more` questions count only for the weights within one sentence.
+    """
     items = held_out()
     documents = [d for file in DEV_FILES for d in read_labelled_documents(SHARED / "benchmarks" / file)]
     texts = [labelled_document(document, SCHEMES["chains"]) for document in documents]
@@ -102,6 +127,7 @@ def combination(method: Panel) -> dict[str, dict[str, float]]:
     by_regime = defaultdict(list)
     for sample in (
         *question_samples(method, (i for some in items.values() for i in some)),
+        *(sample for sample in question_samples(method, more) if sample.regime == "sentence"),
         *close_call_samples(method, texts),
     ):
         by_regime[sample.regime].append(sample)
@@ -118,7 +144,9 @@ def main() -> None:
         ranker.clear()
         ranker.update(fit(described(train, Corpus(None)), train, GROUPS))
         settings = Settings(starter_index())
-        weights = combination(EvidenceMethod(settings)) | combination(Hybrid(settings))
+        # The document model was trained on DPR, which alone would overrate it on hard questions.
+        hard = filter(None, map(with_pronoun, split("winogrande").held_out))
+        weights = combination(EvidenceMethod(settings)) | combination(Hybrid(settings), hard)
         (options.output / COMBINATION).write_text(json.dumps(weights, indent=1) + "\n", encoding="utf-8")
 
 
