@@ -7,11 +7,8 @@ from safetensors import SafetensorError
 from safetensors.numpy import load
 
 from indexing.errors import InputError
-from resolver.reader.checkpoint import map_names
+from resolver.reader.checkpoint import map_names, map_shape
 from resolver.reader.sizes import SIZES, Size
-
-# The outputs and inputs of each kind of map, in widths of the model.
-_SHAPES = {"qkv": (3, 1), "mix": (1, 1), "up": (4, 1), "down": (1, 4)}
 
 
 def read_adapter(file: Path, size: Size) -> dict[str, np.ndarray]:
@@ -38,7 +35,7 @@ def _size_of(tensors: dict[str, np.ndarray], file: Path) -> Size:
         expected: dict[str, tuple[int, ...]] = {}
         for name in map_names(size):
             if rank := shapes.get(f"{name}.narrow", ())[:1]:
-                outputs, inputs = (n * size.width for n in _SHAPES[name.partition(".")[2]])
+                outputs, inputs = map_shape(name, size)
                 expected |= {f"{name}.narrow": (*rank, inputs), f"{name}.widen": (outputs, *rank)}
         if shapes and shapes == expected:
             return size

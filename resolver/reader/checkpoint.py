@@ -14,6 +14,8 @@ MAPS = {
     "up": ("intermediate.dense",),
     "down": ("output.dense",),
 }
+# The outputs and inputs of each kind of map, in widths of the model.
+_SHAPES = {"qkv": (3, 1), "mix": (1, 1), "up": (4, 1), "down": (1, 4)}
 _NORMS = {"norm1": "attention.output.LayerNorm", "norm2": "output.LayerNorm"}
 _EMBEDDINGS = "roberta.embeddings."
 _FIRST_POSITION = 2
@@ -22,6 +24,12 @@ _FIRST_POSITION = 2
 def map_names(size: Size) -> list[str]:
     """The names of the layers' linear maps, from the bottom up."""
     return [f"{layer}.{kind}" for layer in range(size.layers) for kind in MAPS]
+
+
+def map_shape(name: str, size: Size) -> tuple[int, int]:
+    """A map's numbers of outputs and inputs."""
+    outputs, inputs = _SHAPES[name.partition(".")[2]]
+    return outputs * size.width, inputs * size.width
 
 
 class PretrainedWeights(Mapping[str, np.ndarray]):

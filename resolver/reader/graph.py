@@ -6,15 +6,13 @@ from typing import Any, BinaryIO
 import numpy as np
 from onnx import TensorProto, helper, numpy_helper
 
-from resolver.reader.quantisation import quantise, smooth
+from resolver.reader.quantisation import AFTER_GELU, SIGNED, Levels, quantise, smooth
 from resolver.reader.sizes import HEAD_WIDTH, Size
 
 INPUT = "embeddings"
 _CONTRIBUTED = "com.microsoft"
 _FUSED = {"MatMulIntegerToFloat", "MultiHeadAttention", "BiasGelu"}
 _ALIGNMENT = 1 << 16
-_GELU_MINIMUM = 0.17
-_GELU_ZERO = 16
 
 type Tensors = Callable[[str], np.ndarray]
 
@@ -66,18 +64,16 @@ class GraphWriter:
         """A map's output in `parts` equal pieces, and the bias that is still to be added."""
         weight, bias, centre, shrink = smooth(*self._parameters(name), self._ranges(name))
         states = self._add("Mul", self._add("Sub", states, centre), shrink)
-        return self._products(states, self._add("Abs", states), 128, 1e-6, np.split(weight, parts)), bias
+        return self._products(states, self._add("Abs", states), SIGNED, np.split(weight, parts)), bias
 
     def _after_gelu(self, name: str, states: str) -> str:
-        """GELU's output is hardly ever far below zero, so nearly all the levels go to positive values."""
         weight, bias = self._parameters(name)
-        (output,) = self._products(states, states, _GELU_ZERO, _GELU_MINIMUM / _GELU_ZERO, [weight])
+        (output,) = self._products(states, states, AFTER_GELU, [weight])
         return self._add("Add", output, bias)
 
-    def _products(
-        self, states: str, sizes: str, zero: int, least_step: float, weights: list[np.ndarray]
-    ) -> list[str]:
+    def _products(self, states: str, sizes: str, levels: Levels, weights: list[np.ndarray]) -> list[str]:
         """Round each token's row with its own step: one step for all has several times the error."""
+        zero, least_step = levels
         step = self._add("Div", self._add("ReduceMax", sizes, axes=[-1]), np.array(255 - zero, np.float32))
         step = self._add("Max", step, np.array(least_step, np.float32))
         steps = self._add("Reshape", step, np.array([-1], np.int64))
@@ -85,8 +81,8 @@ class GraphWriter:
         zeros = self._add("Expand", zero_point, self._add("Shape", steps))
         rows = self._add("QuantizeLinear", states, steps, zeros, axis=1)
         products = [
-            self._add("MatMulIntegerToFloat", rows, self._stored(levels), one, scale, zero_point)
-            for levels, scale in map(quantise, weights)
+            self._add("MatMulIntegerToFloat", rows, self._stored(integers), one, scale, zero_point)
+            for integers, scale in map(quantise, weights)
         ]
         return [self._add("Mul", product, step) for product in products]
 

@@ -8,6 +8,18 @@ _TOP = 127
 _TINY = 1e-12
 
 
+class Levels(NamedTuple):
+    """How a map's input is rounded: which of the 256 levels is zero, and the least step between them."""
+
+    zero: int
+    least_step: float
+
+
+SIGNED = Levels(128, 1e-6)
+# GELU's output is never under -0.17, so nearly all the levels go to positive values.
+AFTER_GELU = Levels(16, 0.17 / 16)
+
+
 class Smoothed(NamedTuple):
     """A map that gives the original's output for the input `(states - centre) * shrink`."""
 

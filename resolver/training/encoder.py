@@ -5,13 +5,15 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from safetensors.numpy import load_file
 from safetensors.torch import save
 from torch import Tensor
 from torch.nn import functional
 
-from resolver.reader.checkpoint import MAPS, PretrainedWeights, map_names
+from resolver.reader.checkpoint import MAPS, PretrainedWeights, map_names, map_shape
 from resolver.reader.sizes import Size
 from resolver.training.attention import attention_for
+from resolver.training.integers import IntegerMap
 
 _ADAPTER_SCALE = 2.0
 
@@ -30,6 +32,13 @@ def best_precision(device: torch.device) -> torch.dtype:
     return torch.bfloat16 if native else torch.float32
 
 
+def quickest_precision(device: torch.device) -> torch.dtype:
+    """`best_precision`, with 8-bit integers in place of fp32 on an x86 CPU."""
+    precision = best_precision(device)
+    x86 = device.type == "cpu" and torch.cpu.get_capabilities().get("avx2")
+    return torch.int8 if x86 and precision == torch.float32 else precision
+
+
 def save_tensors(tensors: Mapping[str, Tensor], file: Path) -> None:
     """Write an adapter and its head in fp16. The file is replaced only once the new one is whole."""
     partial = file.with_name(file.name + ".partial")
@@ -42,7 +51,8 @@ class Encoder:
 
     Sequences lie end to end, a row a token, with no padding. On a CPU, neighbours of equal length share one
     attention product, so sorting a batch by length makes it faster. `start` is a saved adapter to go on from.
-    It is widened to `rank` and extended down to `frozen` without changing what it computes, and never cut.
+    It is widened to `rank` and extended down to `frozen` without changing what it computes. What it has in
+    the frozen layers stays as it is.
     """
 
     def __init__(
@@ -60,19 +70,27 @@ class Encoder:
         start = start or {}
         self.size = size
         self.device = device or best_device()
-        self.precision = precision or best_precision(self.device)
-        self.frozen = min([frozen, *(n for n in range(size.layers) if f"{n}.qkv.narrow" in start)])
+        precision = precision or best_precision(self.device)
+        floats = precision if precision.is_floating_point else torch.float32
+        self.frozen = frozen
         maps = map_names(size)
         self.weights = {
             name: torch.as_tensor(tensor).to(
-                self.device, self.precision if name.rpartition(".")[0] in maps else torch.float32
+                self.device, floats if name.rpartition(".")[0] in maps else torch.float32
             )
             for name, tensor in PretrainedWeights(checkpoint, size).items()
         }
+        self._kept: dict[str, Tensor] = {}
+        for name in maps[: frozen * len(MAPS)]:
+            if f"{name}.narrow" in start:
+                widen, narrow = (start[f"{name}.{part}"] for part in ("widen", "narrow"))
+                self._kept |= {f"{name}.widen": widen, f"{name}.narrow": narrow}
+                self.weights[f"{name}.weight"].add_((widen.float() @ narrow.float()).to(self.device))
+        self._integers = self._rounded(maps) if precision == torch.int8 else {}
         self.adapter: dict[str, Tensor] = {}
         generator = torch.Generator().manual_seed(seed)
-        for name in maps[self.frozen * len(MAPS) :]:
-            outputs, inputs = self.weights[f"{name}.weight"].shape
+        for name in maps[frozen * len(MAPS) :]:
+            outputs, inputs = map_shape(name, size)
             narrow = start.get(f"{name}.narrow", torch.zeros(0, inputs)).float()
             widen = start.get(f"{name}.widen", torch.zeros(outputs, 0)).float() / _ADAPTER_SCALE
             more = max(0, rank - len(narrow))
@@ -80,9 +98,17 @@ class Encoder:
             self.adapter[f"{name}.narrow"] = narrow.to(self.device).requires_grad_()
             self.adapter[f"{name}.widen"] = functional.pad(widen, (0, more)).to(self.device).requires_grad_()
 
+    def _rounded(self, maps: list[str]) -> dict[str, IntegerMap]:
+        ranges, rounded = load_file(self.size.ranges), {}
+        for number, name in enumerate(maps):
+            weight, bias = (self.weights.pop(f"{name}.{part}").numpy() for part in ("weight", "bias"))
+            inputs = None if name.endswith("down") else ranges[name]
+            rounded[name] = IntegerMap(weight, bias, inputs, number >= self.frozen * len(MAPS))
+        return rounded
+
     def tensors(self) -> dict[str, Tensor]:
         """The adapter as it is saved: a map's change is `widen @ narrow`."""
-        return {
+        return self._kept | {
             name: factor.detach() * (_ADAPTER_SCALE if name.endswith(".widen") else 1)
             for name, factor in self.adapter.items()
         }
@@ -112,12 +138,15 @@ class Encoder:
 
     def linear(self, name: str, states: Tensor) -> Tensor:
         """Apply one of the pretrained linear maps, with its adapter if it has one."""
-        weight = self.weights[f"{name}.weight"]
-        states = states.to(weight.dtype)
-        output = functional.linear(states, weight, self.weights[f"{name}.bias"])
+        if name in self._integers:
+            output = self._integers[name](states)
+        else:
+            weight = self.weights[f"{name}.weight"]
+            states = states.to(weight.dtype)
+            output = functional.linear(states, weight, self.weights[f"{name}.bias"])
         if f"{name}.narrow" not in self.adapter:
             return output
-        narrow, widen = (self.adapter[f"{name}.{part}"].to(weight.dtype) for part in ("narrow", "widen"))
+        narrow, widen = (self.adapter[f"{name}.{part}"].to(states.dtype) for part in ("narrow", "widen"))
         return output.addmm_(functional.linear(states, narrow), widen.T, alpha=_ADAPTER_SCALE)
 
     def _layers(self, layers: range, states: Tensor, lengths: Sequence[int], dropout: float) -> Tensor:

@@ -16,7 +16,7 @@ from resolver.reader.pretrained import CHECKPOINT, TOKENIZER
 from resolver.reader.prompts import Prompt, Prompter
 from resolver.reader.second_look import FIT, finalists, revised
 from resolver.reader.sizes import Size
-from resolver.training.encoder import Encoder, save_tensors
+from resolver.training.encoder import Encoder, best_device, quickest_precision, save_tensors
 from resolver.training.loop import Checkpoint, Group, train
 from resolver.training.questions_loss import batch_loss
 from resolver.training.questions_model import QuestionModel
@@ -29,13 +29,19 @@ _TEMPERATURE_PRIOR = 4.0
 
 @dataclass(frozen=True)
 class ReaderOptions:
-    """`start` is the adapter to go on from, or None for the plain pretrained model."""
+    """`start` is the adapter to go on from, or None for the plain pretrained model.
+
+    `second_look` adds that head if `start` lacks it. Of the examples that train it, `first_look_share` also
+    train the first look.
+    """
 
     size: Size
     start: Path | None
     rank: int = 16
     frozen_share: float = 1 / 3
     rate: float = 3.5e-4
+    second_look: bool = False
+    first_look_share: float = 1.0
     dropout: float = 0.0
     batch_tokens: int = BATCH_TOKENS
     seed: int = 0
@@ -83,8 +89,11 @@ def load_model(pretrained: Path, options: ReaderOptions) -> QuestionModel:
         check_head(arrays, size.width, options.start)
         start = {name: torch.from_numpy(array) for name, array in arrays.items()}
     frozen = round(options.frozen_share * size.layers)
-    encoder = Encoder(pretrained / CHECKPOINT, size, options.rank, frozen, start, seed=seed)
-    return QuestionModel(encoder, start, seed)
+    precision = quickest_precision(best_device())
+    encoder = Encoder(
+        pretrained / CHECKPOINT, size, options.rank, frozen, start, precision=precision, seed=seed
+    )
+    return QuestionModel(encoder, start, seed, options.second_look)
 
 
 def save_model(model: QuestionModel, temperature: float, output: Path) -> None:
@@ -110,7 +119,7 @@ def fit(
     mean_items = sum(map(len, plan)) / max(1, len(plan))
 
     def loss(step: int) -> Tensor:
-        return batch_loss(model, plan[step], options.dropout) / mean_items
+        return batch_loss(model, plan[step], options.first_look_share, options.dropout) / mean_items
 
     def report() -> str:
         parts = []

@@ -1,11 +1,12 @@
 """What the reader's training minimises: the cross-entropy of both its looks."""
 
+import math
 from collections.abc import Sequence
 
 import torch
 from torch import Tensor
 
-from resolver.reader.second_look import FIT
+from resolver.reader.second_look import FIT, LONGEST_PROMPT
 from resolver.training.questions_model import QuestionModel
 from resolver.training.questions_plan import Example
 
@@ -21,26 +22,31 @@ def _targets(answers: Sequence[int], candidates: int, width: int) -> list[float]
 
 
 def _cross_entropy(scores: Tensor, targets: list[list[float]]) -> Tensor:
-    shares = torch.tensor(targets).to(scores.device, non_blocking=True)
+    shares = torch.tensor(targets).view_as(scores).to(scores.device, non_blocking=True)
     return -(shares * scores.masked_fill(shares == 0, 0)).sum()
 
 
 def _pair(example: Example) -> list[int]:
     """The candidates for a second look: the right one, then any rival that reads differently."""
     fillers, right = example.prompt.fillers, example.answers[0]
-    rivals = [n for n in range(len(fillers)) if right < len(fillers) and fillers[n] != fillers[right]]
+    if right == len(fillers) or len(example.prompt.tokens) > LONGEST_PROMPT:
+        return []
+    rivals = [n for n, filler in enumerate(fillers) if filler != fillers[right]]
     return [right, rivals[int(torch.randint(len(rivals), ()))]] if rivals else []
 
 
-def batch_loss(model: QuestionModel, batch: Sequence[Example], dropout: float) -> Tensor:
+def batch_loss(
+    model: QuestionModel, batch: Sequence[Example], first_look_share: float, dropout: float
+) -> Tensor:
     """The sum over a batch."""
-    pairs = [(example, pair) for example in batch if FIT in model.head and (pair := _pair(example))]
-    filled = [example.prompt.filled(n) for example, pair in pairs for n in pair]
-    scores, fits = model([example.prompt for example in batch], filled, dropout)
+    pairs = [_pair(example) if FIT in model.head else [] for example in batch]
+    count = math.ceil(first_look_share * len(batch))
+    first = [example for n, example in enumerate(batch) if n < count or not pairs[n]]
+    second = [(example, pair) for example, pair in zip(batch, pairs, strict=True) if pair]
+    filled = [example.prompt.filled(n) for example, pair in second for n in pair]
+    scores, fits = model([example.prompt for example in first], filled, dropout)
     loss = _cross_entropy(
-        scores, [_targets(e.answers, len(e.prompt.fillers), scores.shape[1]) for e in batch]
+        scores, [_targets(e.answers, len(e.prompt.fillers), scores.shape[1]) for e in first]
     )
-    if not pairs:
-        return loss
-    targets = [_targets([side for side in (0, 1) if pair[side] in e.answers], 2, 2) for e, pair in pairs]
+    targets = [_targets([side for side in (0, 1) if pair[side] in e.answers], 2, 2) for e, pair in second]
     return loss + _cross_entropy(fits.view(-1, 2).log_softmax(1), targets)

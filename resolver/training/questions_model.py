@@ -14,17 +14,26 @@ from resolver.training.encoder import Encoder
 
 
 class QuestionModel:
-    """Scores prompts. With a new adapter and no `start`, it is the plain language model."""
+    """Scores prompts. With a new adapter and no `start`, it is the plain language model.
 
-    def __init__(self, encoder: Encoder, start: Mapping[str, Tensor] | None = None, seed: int = 0) -> None:
-        shapes = pointer_shapes(encoder.size.width) | {FIT: fit_shape(encoder.size.width)}
+    It takes a second look if `start` does, or with `second_look`.
+    """
+
+    def __init__(
+        self,
+        encoder: Encoder,
+        start: Mapping[str, Tensor] | None = None,
+        seed: int = 0,
+        second_look: bool = False,
+    ) -> None:
+        start, width = start or {}, encoder.size.width
+        shapes = pointer_shapes(width) | ({FIT: fit_shape(width)} if second_look or FIT in start else {})
         fresh = {name: torch.zeros(shape) for name, shape in shapes.items()}
         fresh["pointer.key.weight"][:-1].normal_(0, 0.02, generator=torch.Generator().manual_seed(seed))
         self.encoder = encoder
         self.head = {
-            name: tensor.to(encoder.device, torch.float32, copy=True).requires_grad_()
-            for name, tensor in (start or fresh).items()
-            if name in shapes
+            name: start.get(name, tensor).to(encoder.device, torch.float32, copy=True).requires_grad_()
+            for name, tensor in fresh.items()
         }
 
     def __call__(

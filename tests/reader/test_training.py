@@ -9,16 +9,23 @@ import pytest
 import torch
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from safetensors.torch import load_file
 
 from indexing.errors import InputError
 from resolver.evaluation.documents import Document
 from resolver.evaluation.items import Item
 from resolver.reader import files
 from resolver.reader.model import Reader
+from resolver.reader.pretrained import CHECKPOINT, pretrained
+from resolver.reader.second_look import FIT
+from resolver.reader.sizes import SIZES
 from resolver.syntax.questions import make_question
 from resolver.training import attention, questions, questions_data
+from resolver.training.encoder import Encoder
 from resolver.training.loop import Checkpoint, Group, train
 from resolver.training.questions_excerpts import questions_in
+from resolver.training.questions_loss import batch_loss
+from resolver.training.questions_model import QuestionModel
 from resolver.training.questions_plan import Portion, plan_stage
 from resolver.training.questions_recipe import ReaderRecipe
 from resolver.training.questions_variants import Varier
@@ -113,14 +120,18 @@ def test_a_resumed_run_ends_as_an_unbroken_one(tmp_path_factory, stop):
         run(replace(checkpoint, stamp="other data"))
 
 
-def test_training_learns_and_the_runtime_gives_the_trainers_scores(tiny, published, prompter, tmp_path):
+@pytest.mark.parametrize("second_look", [False, True])
+def test_training_learns_and_the_runtime_gives_the_trainers_scores(
+    tiny, published, prompter, tmp_path, second_look
+):
     groups = [[item] for item, _ in GROUPS]  # The first name is always right.
     held = [item for (item,) in groups[40:]]
-    options = questions.ReaderOptions(tiny, None, rank=4, rate=0.02)
+    options = questions.ReaderOptions(tiny, None, rank=4, rate=0.02, second_look=second_look)
     output = tmp_path / "reader.safetensors"
     outcome = questions.train_reader([[Portion(groups[:40], 20)]], {"own": held}, published, output, options)
     (change,) = outcome.changes["own"]
     assert change.before.value < 0.8 < change.after.value
+    assert load_file(output).get(FIT, torch.zeros(1)).any() == second_look
 
     files.install("tiny", published)
     held = [replace(item, question=replace(item.question, allow_none=True)) for item in held]
@@ -128,6 +139,30 @@ def test_training_learns_and_the_runtime_gives_the_trainers_scores(tiny, publish
     expected = (torch.stack(questions.scores_of(model, prompter, held)) / outcome.temperature).softmax(1)
     found = np.exp(Reader("tiny", output).score(item.question for item in held))
     assert np.abs(found - expected.numpy()).max() < 0.05
+
+
+def test_the_adapter_of_a_frozen_layer_still_counts_and_is_saved_unchanged(
+    tiny, published, prompter, monkeypatch
+):
+    monkeypatch.setattr(questions, "quickest_precision", lambda device: torch.float32)
+    options = questions.ReaderOptions(tiny, tiny.adapter, rank=4, frozen_share=1)
+    frozen, free = (questions.load_model(published, replace(options, frozen_share=n)) for n in (1, 0))
+    torch.testing.assert_close(*(questions.scores_of(m, prompter, GROUPS[0]) for m in (frozen, free)))
+    assert not frozen.encoder.adapter
+    assert torch.equal(frozen.encoder.tensors()["1.qkv.widen"], load_file(tiny.adapter)["1.qkv.widen"])
+
+
+@pytest.mark.skipif(not torch.cpu.get_capabilities().get("avx2"), reason="integers are used only on x86")
+def test_integers_give_nearly_the_gradients_of_fp32(prompter):
+    def gradient(precision):
+        size, cpu = SIZES["base"], torch.device("cpu")
+        start = load_file(size.adapter)
+        encoder = Encoder(pretrained(size) / CHECKPOINT, size, 0, 8, start, device=cpu, precision=precision)
+        batch_loss(QuestionModel(encoder, start), batch, 1, 0).backward()
+        return torch.cat([factor.grad.flatten() for factor in encoder.adapter.values()])
+
+    (batch,) = plan_stage([Portion(GROUPS[:6], 1)], prompter, "0")
+    assert torch.cosine_similarity(gradient(torch.int8), gradient(torch.float32), 0) > 0.9
 
 
 @settings(max_examples=20)
