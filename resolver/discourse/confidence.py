@@ -17,7 +17,7 @@ def _logit(probability: float) -> float:
 def signals_of(
     sheet: Sheet, number: int, chosen: Option, options: list[Option], referent: Referent
 ) -> dict[str, float]:
-    """How sure the link is, how sure the way from there to a noun phrase, and how far off that lies."""
+    """The model's inputs: the probability of the link and of its path to a noun phrase, and distance."""
     family, sentences = sheet.mentions[number].family, sheet["sentence"]
     naming = (chosen.naming + 1e-6) / (sum(option.naming for option in options) + 2e-6)
     return {

@@ -22,7 +22,10 @@ _NEGLIGIBLE = 1e-5
 
 
 class _Decoder:
-    """`forward` has the later mention that a pronoun points to, and `verbs` each event's first pronoun."""
+    """The state of decoding one document.
+
+    `forward` has the later mention that a pronoun points to, and `verbs` each event's first pronoun.
+    """
 
     def __init__(self, scores: LinkScores, decoding: Decoding) -> None:
         self.scores, self.decoding = scores, decoding
@@ -39,7 +42,7 @@ class _Decoder:
         return (option.referent.mentions or [option.nearest])[0]
 
     def _options(self, number: int) -> list[Option]:
-        """What the entities rule out is shared among the other outcomes."""
+        """The entities that a mention may join, rescaled for those that are ruled out."""
         pooled = self.decoding.thresholds is None
         links = [link for link in self.scores.antecedents[number] if link[1] > _NEGLIGIBLE]
         options = self.entities.options(number, links, pooled)
@@ -196,7 +199,7 @@ class _Decoder:
 
 
 def _distinct_extents(scores: LinkScores) -> list[tuple[int, int]]:
-    """The linker's extents, but that no two mentions may have the same."""
+    """The linker's span for each mention, changed where two mentions would have the same."""
     taken = {(mention.first, mention.end): number for number, mention in enumerate(scores.sheet.mentions)}
     return [
         extent if taken.setdefault(extent, number) == number else (mention.first, mention.end)

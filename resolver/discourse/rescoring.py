@@ -48,7 +48,7 @@ def ask_about_all(
 
 
 class Doubt(NamedTuple):
-    """The share of the favourite's probability that makes a rival worth a second opinion.
+    """When to ask for a second opinion: if a rival has this share of the best antecedent's probability.
 
     `in_one_clause` is for a noun phrase that shares its predicate with the favourite. Grammar and recency say
     least there, and knowledge of the world most.
@@ -74,12 +74,12 @@ class CloseCall(NamedTuple):
 
 
 def log_shares(probabilities: np.ndarray) -> np.ndarray:
-    """A linker's opinion of some candidates, on which no single one is quite impossible."""
+    """The log of each candidate's share of these probabilities, with a floor that keeps it finite."""
     return np.log(probabilities / (probabilities.sum() + 1e-12) + _FLOOR)
 
 
 def _close_call(trails: Trails, number: int, doubt: Doubt) -> CloseCall | None:
-    """Only rivals with a name count, from the pronoun's sentence or the last."""
+    """The pronoun's close call, if any, among rivals with a noun phrase in this sentence or the last."""
     sheet = trails.scores.sheet
     mentions, sentences = sheet.mentions, sheet["sentence"]
     ranked = sorted(trails.rivals(number), key=lambda rival: -rival.probability)

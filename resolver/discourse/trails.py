@@ -1,4 +1,4 @@
-"""Where each mention's best link leads: enough to name a pronoun's rivals before the entities are decoded."""
+"""Provisional entities, called trails: the mentions whose best links lead back to one first mention."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -22,7 +22,7 @@ class Rival(NamedTuple):
 
 
 class Trails:
-    """`of` has, for each mention so far, the first mention that its links lead back to."""
+    """A document's trails so far. `of` has, for each mention, the first mention of its trail."""
 
     def __init__(self, scores: LinkScores) -> None:
         self.scores = scores

@@ -54,7 +54,7 @@ class Situation:
 
 
 def situation_of(case: Case) -> Situation:
-    """Without a connective, one clause is taken to follow the other."""
+    """A case's situation. Without a connective, one clause is taken to follow the other."""
     parse, pronoun = case.parse, case.pronoun.head
     earlier = [mention.head for mention in case.candidates if mention and mention.head < pronoun]
     link = link_between(parse, max(earlier), pronoun) if earlier else None
@@ -127,7 +127,7 @@ class FrameCounts:
         self.expected = chance / chance.sum(0)
 
     def _discount_copies(self) -> None:
-        """A copy of the item is a frame of the same two predicates, and was counted under all of its keys."""
+        """Subtract the frames that were mined from copies of the item itself."""
         for levels in self._keys:
             for key in levels[1]:
                 copied = [is_near_copy(text, self._case.exclude) for text in self._corpus.examples(key)]

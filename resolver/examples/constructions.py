@@ -108,7 +108,7 @@ def _role_of(parse: Parse, role: Role | None) -> Role | None:
 
 
 def _link(case: Case, role: Role, first: Clause, second: Clause) -> Junction | None:
-    """The source is given, not chosen, so the parse is believed where word order alone says no."""
+    """The connective between the source's clauses. Unlike a snippet's, it may rest on the parse alone."""
     parse, pronoun = case.parse, case.pronoun
     if link := link_of(parse, first, second):
         return link

@@ -97,7 +97,7 @@ def _differences_in_first(source: Construction, analogy: Analogy) -> Iterator[fl
 
 
 def _differences_in_object(source: Construction, analogy: Analogy) -> Iterator[float]:
-    """A verb's object shows its sense, and whether the second clause speaks of the first's other actor."""
+    """What differs between the two sentences' objects, which often show that a verb has another sense."""
     wanted, found, parse = source.second, analogy.second.clause, source.case.parse
     ours, theirs = wanted.actors[OBJECT], found.actors[OBJECT]
     same_part = _is_taken_up(ours, source.first) == _is_taken_up(theirs, analogy.first.clause)
@@ -134,7 +134,7 @@ def _differences_in_second(source: Construction, analogy: Analogy) -> Iterator[f
 
 
 def _difference_in_link(source: Construction, analogy: Analogy) -> float:
-    """A weaker connective, "when" or "and", may give no more than the order of two events.
+    """What differs in the connective. "When" or "and" may give no more than the order of two events.
 
     Before "and", a state ("was hungry") or a deed to the other actor ("chased him") is read as a reason.
     """

@@ -90,7 +90,7 @@ class _Shape(NamedTuple):
         return cls(earlier, frozenset(words), later, wording.fronted)
 
     def patterns(self, narrow: bool) -> list[PatternLike]:
-        """A wildcard is at least one word, and none need follow the predicate in "was fired because"."""
+        """The search patterns, with and without a wildcard where the words may be adjacent."""
         earlier, later = ([p.forms, *(p.sequel if narrow else ())] for p in (self.earlier, self.later))
         if self.fronted:
             return [[self.connectives, "*", *earlier, "*", *later]]

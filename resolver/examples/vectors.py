@@ -34,7 +34,7 @@ def _table() -> _Table:
 
 
 def _number(lemma: str) -> int:
-    """A phrase such as "give_up" falls back on its first word, and an unknown word on a row of zeros."""
+    """A lemma's row. "give_up" falls back on its first word, and an unknown word on a row of zeros."""
     numbers = _table().numbers
     return numbers.get(lemma, numbers.get(lemma.partition("_")[0], -1))
 

@@ -127,12 +127,12 @@ def _summary(pronoun: Pronoun, answer: str, certainty: str | None, rival: Span |
 
 
 def _by_vote(pronoun: Pronoun) -> bool:
-    """Only under the paper's method do the quoted sentences decide."""
+    """Whether the quoted sentences decided the answer, as they do only under `paper`."""
     return pronoun.decided_by == "paper" and bool(pronoun.evidence)
 
 
 def _in_words(pronoun: Pronoun, source: str) -> str:
-    """The source "salience" is the method's own model of documents."""
+    """What decided, in plain words. "salience" stands for the method's own model of documents."""
     return _SOURCES.get(pronoun.decided_by if source == "salience" else source, source)
 
 

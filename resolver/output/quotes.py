@@ -21,7 +21,7 @@ _SHORT_TOKENS = 200
 
 
 def _was_searched(pronoun: Pronoun) -> bool:
-    """`paper` searches for itself."""
+    """Whether the answer has its precedents already, as one of `paper` has."""
     return "near_copies" in pronoun.trace
 
 

@@ -95,7 +95,7 @@ class Rewriter:
         return [replacement for replacement in found if replacement.number not in mixed]
 
     def _is_possessive(self, number: int) -> bool | None:
-        """None if "her" could be read either way."""
+        """Whether a pronoun is possessive, or None if "her" could be read either way."""
         parse, pronoun, group_of = self._parse, self._discourse.mentions[number], self._phraser.group_of
         token, sentence = pronoun.head, parse.sentence(pronoun.head)
         if parse.lower[token] != "her":

@@ -60,7 +60,7 @@ def _is_personal_pronoun(parse: Parse, token: int) -> bool:
 
 
 def _is_name(parse: Parse, head: int) -> bool:
-    """The tagger misses names that open a sentence or are written in lower case."""
+    """Whether a word is a name, even one that the tagger missed at a sentence's start or in lower case."""
     word, tag = parse.lower[head], parse.tags[head]
     if tag.startswith("NNP"):
         return True

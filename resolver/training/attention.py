@@ -13,7 +13,7 @@ type Attention = Callable[[Tensor], Tensor]
 
 
 def attention_for(lengths: Sequence[int], device: torch.device) -> Attention:
-    """Padding wastes a CPU's time, and many small products waste a GPU's."""
+    """The quicker form for the device: a CPU is slowed by padding, and a GPU by many small products."""
     return in_runs(lengths) if device.type == "cpu" else padded(lengths, device)
 
 
@@ -42,7 +42,7 @@ def padded(lengths: Sequence[int], device: torch.device) -> Attention:
 
 
 def _attend(joined: Tensor, count: int, length: int, hidden: Tensor | None = None) -> Tensor:
-    """On a CPU torch's fused form is several times slower."""
+    """Attention within `count` sequences of one length. On a CPU torch's fused form is much slower."""
     heads = joined.view(count, length, 3, -1, HEAD_WIDTH).permute(2, 0, 3, 1, 4).contiguous()
     query, key, value = heads.unbind()
     scores = (query * HEAD_WIDTH**-0.5) @ key.mT

@@ -27,7 +27,7 @@ def describe_files(files: Iterable[Path]) -> list[dict[str, str]]:
 
 
 class Folder:
-    """`about` holds the run's data and settings. Only a run with the same ones resumes.
+    """A run's output folder. It resumes only a run with the same data and settings, given in `about`.
 
     With `force`, another run's files are replaced, though a finished model stays until the new one is whole.
     """

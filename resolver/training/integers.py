@@ -49,7 +49,7 @@ class _WithGradient(torch.autograd.Function):
 
 
 class IntegerMap:
-    """`ranges` are its input's, or None if that comes from GELU. Only a `trained` map has gradients."""
+    """One map. `ranges` are its input's, or None after GELU. Only a `trained` map passes gradients."""
 
     def __init__(
         self, weight: np.ndarray, bias: np.ndarray, ranges: np.ndarray | None, trained: bool

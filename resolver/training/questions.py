@@ -29,7 +29,7 @@ _TEMPERATURE_PRIOR = 4.0
 
 @dataclass(frozen=True)
 class ReaderOptions:
-    """`start` is the adapter to go on from, or None for the plain pretrained model.
+    """A run's settings. `start` is the adapter to go on from, or None for the plain pretrained model.
 
     `second_look` adds that head if `start` lacks it. Of the examples that train it, `first_look_share` also
     train the first look.

@@ -38,7 +38,7 @@ def _pair(example: Example) -> list[int]:
 def batch_loss(
     model: QuestionModel, batch: Sequence[Example], first_look_share: float, dropout: float
 ) -> Tensor:
-    """The sum over a batch."""
+    """The loss summed over a batch."""
     pairs = [_pair(example) if FIT in model.head else [] for example in batch]
     count = math.ceil(first_look_share * len(batch))
     first = [example for n, example in enumerate(batch) if n < count or not pairs[n]]
