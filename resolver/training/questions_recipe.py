@@ -18,19 +18,24 @@ from resolver.training.questions_plan import Portion
 
 @dataclass(frozen=True)
 class RecipeFile:
-    """Labelled questions, or documents to make questions from. Twins found in `without` are left out."""
+    """Labelled questions, or documents to make questions from.
+
+    Twins are left out if one of them is in the file `without`, or if none is in the file `only`.
+    """
 
     file: str
     without: str = ""
+    only: str = ""
 
     def groups(self, benchmarks: Path, avoided: list[Item]) -> list[Twins]:
         """The file's twin groups, less near copies of the `avoided` items."""
         found = read_benchmark(benchmarks / self.file)
         groups = twins_of(found.items) + [[item] for doc in found.documents for item in questions_in(doc)]
-        known = (
-            {i.question.text for i in read_questions(benchmarks / self.without)} if self.without else set()
-        )
-        return [g for g in without_copies(groups, avoided) if known.isdisjoint(i.question.text for i in g)]
+        for other, wanted in ((self.without, False), (self.only, True)):
+            if other:
+                texts = {item.question.text for item in read_questions(benchmarks / other)}
+                groups = [g for g in groups if any(item.question.text in texts for item in g) == wanted]
+        return without_copies(groups, avoided)
 
 
 @dataclass(frozen=True)

@@ -1,3 +1,4 @@
+import json
 import random
 import tomllib
 from collections import Counter
@@ -27,7 +28,7 @@ from resolver.training.questions_excerpts import questions_in
 from resolver.training.questions_loss import batch_loss
 from resolver.training.questions_model import QuestionModel
 from resolver.training.questions_plan import Portion, plan_stage
-from resolver.training.questions_recipe import ReaderRecipe
+from resolver.training.questions_recipe import ReaderRecipe, RecipeFile
 from resolver.training.questions_variants import Varier
 
 RECIPES = Path(__file__).parents[2] / "scripts" / "training" / "recipes"
@@ -183,6 +184,22 @@ def test_the_temperature_undoes_overconfidence():
     scores = [torch.tensor([3 * np.log(3), 0, -np.inf])] * len(items)
     assert questions.best_temperature(scores, items) == pytest.approx(3, rel=0.15)
     assert questions.best_temperature([], []) == pytest.approx(1)
+
+
+def test_a_recipe_splits_a_file_by_the_twins_that_another_has(tmp_path):
+    def write(name, items):
+        rows = (
+            {"qID": item.id, "sentence": item.question.text, "answer": str(item.answer + 1)}
+            | {f"option{n}": span.text for n, span in enumerate(item.question.candidates, 1)}
+            for item in items
+        )
+        (tmp_path / name).write_text("".join(json.dumps(row) + "\n" for row in rows))
+
+    write("all.jsonl", GROUPS[1] + GROUPS[2])
+    write("some.jsonl", GROUPS[2][:1])
+    for option, expected in (("only", GROUPS[2]), ("without", GROUPS[1])):
+        (group,) = RecipeFile("all.jsonl", **{option: "some.jsonl"}).groups(tmp_path, [])
+        assert [item.question.text for item in group] == [item.question.text for item in expected]
 
 
 def test_the_shipped_recipes_are_sound_and_a_bad_one_is_refused():
