@@ -34,7 +34,7 @@ class ReaderSource:
 
 
 class ReaderMethod(Method):
-    """Scores each candidate in the pronoun's place. It uses no corpus and quotes no sentence."""
+    """Answers with the reader's probabilities. It uses no corpus and quotes no sentence."""
 
     name = "reader"
     uses_index = False

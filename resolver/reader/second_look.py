@@ -9,7 +9,7 @@ FIT = "fit.weight"
 """The head's tensor that scores such a text. An adapter without it takes no second look."""
 
 LONGEST_PROMPT = 64
-CLEAR_MARGIN = 100.0
+CLEAR_MARGIN = 2.0
 
 
 def finalists(prompt: Prompt, scores: np.ndarray) -> list[int]:

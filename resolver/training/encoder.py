@@ -120,12 +120,12 @@ class Encoder:
         tokens = [token for sequence in sequences for token in sequence]
         positions = self.numbers([position for length in lengths for position in range(length)])
         embeddings = self.weights["words"][self.numbers(tokens)] + self.weights["positions"][positions]
-        return self._layers(range(self.frozen), self.norm("norm", embeddings), lengths, 0.0)
+        return self._layers(range(self.frozen), self.norm("norm", embeddings), lengths)
 
-    def upper(self, states: Tensor, lengths: Sequence[int], dropout: float = 0.0) -> Tensor:
+    def upper(self, states: Tensor, lengths: Sequence[int]) -> Tensor:
         """The last layer's output in fp32, from the output of `lower`."""
         states = states.to(self.device, torch.float32)
-        return self._layers(range(self.frozen, self.size.layers), states, lengths, dropout)
+        return self._layers(range(self.frozen, self.size.layers), states, lengths)
 
     def numbers(self, numbers: Sequence[int] | Sequence[Sequence[int]]) -> Tensor:
         """Whole numbers on the device, sent without waiting for its earlier work."""
@@ -149,11 +149,11 @@ class Encoder:
         narrow, widen = (self.adapter[f"{name}.{part}"].to(states.dtype) for part in ("narrow", "widen"))
         return output.addmm_(functional.linear(states, narrow), widen.T, alpha=_ADAPTER_SCALE)
 
-    def _layers(self, layers: range, states: Tensor, lengths: Sequence[int], dropout: float) -> Tensor:
+    def _layers(self, layers: range, states: Tensor, lengths: Sequence[int]) -> Tensor:
         attend = attention_for(lengths, self.device)
         for layer in layers:
             mixed = self.linear(f"{layer}.mix", attend(self.linear(f"{layer}.qkv", states)))
-            states = self.norm(f"{layer}.norm1", states + functional.dropout(mixed, dropout))
+            states = self.norm(f"{layer}.norm1", states + mixed)
             output = self.linear(f"{layer}.down", functional.gelu(self.linear(f"{layer}.up", states)))
-            states = self.norm(f"{layer}.norm2", states + functional.dropout(output, dropout))
+            states = self.norm(f"{layer}.norm2", states + output)
         return states

@@ -42,7 +42,6 @@ class ReaderOptions:
     rate: float = 3.5e-4
     second_look: bool = False
     first_look_share: float = 1.0
-    dropout: float = 0.0
     batch_tokens: int = BATCH_TOKENS
     seed: int = 0
     reports: int = 1
@@ -119,7 +118,7 @@ def fit(
     mean_items = sum(map(len, plan)) / max(1, len(plan))
 
     def loss(step: int) -> Tensor:
-        return batch_loss(model, plan[step], options.first_look_share, options.dropout) / mean_items
+        return batch_loss(model, plan[step], options.first_look_share) / mean_items
 
     def report() -> str:
         parts = []

@@ -35,16 +35,14 @@ def _pair(example: Example) -> list[int]:
     return [right, rivals[int(torch.randint(len(rivals), ()))]] if rivals else []
 
 
-def batch_loss(
-    model: QuestionModel, batch: Sequence[Example], first_look_share: float, dropout: float
-) -> Tensor:
+def batch_loss(model: QuestionModel, batch: Sequence[Example], first_look_share: float) -> Tensor:
     """The loss summed over a batch."""
     pairs = [_pair(example) if FIT in model.head else [] for example in batch]
     count = math.ceil(first_look_share * len(batch))
     first = [example for n, example in enumerate(batch) if n < count or not pairs[n]]
     second = [(example, pair) for example, pair in zip(batch, pairs, strict=True) if pair]
     filled = [example.prompt.filled(n) for example, pair in second for n in pair]
-    scores, fits = model([example.prompt for example in first], filled, dropout)
+    scores, fits = model([example.prompt for example in first], filled)
     loss = _cross_entropy(
         scores, [_targets(e.answers, len(e.prompt.fillers), scores.shape[1]) for e in first]
     )

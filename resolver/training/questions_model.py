@@ -36,9 +36,7 @@ class QuestionModel:
             for name, tensor in fresh.items()
         }
 
-    def __call__(
-        self, prompts: Sequence[Prompt], filled: Sequence[Filled] = (), dropout: float = 0.0
-    ) -> tuple[Tensor, Tensor]:
+    def __call__(self, prompts: Sequence[Prompt], filled: Sequence[Filled] = ()) -> tuple[Tensor, Tensor]:
         """A row of log-probabilities for each prompt, and how well each filled text reads.
 
         A row has the candidates, then minus infinity up to the longest row's length, then "none of these".
@@ -46,7 +44,7 @@ class QuestionModel:
         texts: list[Prompt | Filled] = [*prompts, *filled]
         order = sorted(range(len(texts)), key=lambda n: len(texts[n].tokens))
         lengths = [len(texts[n].tokens) for n in order]
-        states = self.encoder.upper(self.encoder.lower([texts[n].tokens for n in order]), lengths, dropout)
+        states = self.encoder.upper(self.encoder.lower([texts[n].tokens for n in order]), lengths)
         firsts = [first for _, first in sorted(zip(order, accumulate(lengths, initial=0), strict=False))]
         return self._scores(prompts, firsts, states), self._fits(filled, firsts[len(prompts) :], states)
 

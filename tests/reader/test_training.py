@@ -159,7 +159,7 @@ def test_integers_give_nearly_the_gradients_of_fp32(prompter):
         size, cpu = SIZES["base"], torch.device("cpu")
         start = load_file(size.adapter)
         encoder = Encoder(pretrained(size) / CHECKPOINT, size, 0, 8, start, device=cpu, precision=precision)
-        batch_loss(QuestionModel(encoder, start), batch, 1, 0).backward()
+        batch_loss(QuestionModel(encoder, start), batch, 1).backward()
         return torch.cat([factor.grad.flatten() for factor in encoder.adapter.values()])
 
     (batch,) = plan_stage([Portion(GROUPS[:6], 1)], prompter, "0")
