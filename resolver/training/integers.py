@@ -9,6 +9,8 @@ from torch import Tensor
 from resolver.reader.quantisation import AFTER_GELU, SIGNED, Levels, quantise, smooth
 
 _GRADIENTS = SIGNED._replace(least_step=1e-20)
+# oneDNN's arguments for an fp32 product with no bias and no activation after it.
+_PLAIN: tuple[Any, ...] = (None, 1.0, 0, torch.float32, "none", [], "")
 
 
 class _Product:
@@ -24,16 +26,7 @@ class _Product:
         zero, least_step = self._levels
         steps = (rows.abs().amax(1, keepdim=True) / (255 - zero)).clamp_(min=least_step)
         integers = (rows / steps).add_(zero + 0.5).to(torch.uint8)
-        plain = (
-            None,
-            1.0,
-            0,
-            torch.float32,
-            "none",
-            [],
-            "",
-        )  # no bias, no rounding and no activation after it
-        product: Tensor = torch.ops.onednn.qlinear_pointwise(integers, 1.0, zero, *self._weight, *plain)
+        product: Tensor = torch.ops.onednn.qlinear_pointwise(integers, 1.0, zero, *self._weight, *_PLAIN)
         return product.mul_(steps)
 
 
