@@ -66,9 +66,8 @@ class QuestionModel:
         expected = encoder.norm("head.norm", functional.gelu(encoder.linear("head.dense", at_masks).float()))
         spans = [(firsts[row], range(word.start, word.end)) for row, _, _, word in words]
         keys = self._pointer("key", self._means(states, spans))
-        logits = (encoder.weights["words"][tokens] * expected[rows]).sum(1) + encoder.weights["word_bias"][
-            tokens
-        ]
+        weights = encoder.weights
+        logits = (weights["words"][tokens] * expected[rows]).sum(1) + weights["word_bias"][tokens]
         logits = logits + (keys[:, :-1] * self._pointer("query", at_masks)[rows]).sum(1) * POINTER_SCALE
         logits = logits + (columns == none) * (keys[:, -1] + OTHER_WORD_PRIOR)
         table = logits.new_full(
